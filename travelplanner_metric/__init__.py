@@ -1,0 +1,9 @@
+"""Scoring for TravelPlanner. The names below are the public interface; the modules are internal."""
+
+from .errors import InputError, TravelPlannerWarning
+from .parsing import parse_plan
+from .scoring import judge, score
+from .verdict import Verdict
+from .versions import RELEASE as __version__
+
+__all__ = ["InputError", "TravelPlannerWarning", "Verdict", "__version__", "judge", "parse_plan", "score"]

@@ -1,0 +1,22 @@
+"""How the benchmark's splits and the embedded sample are recognised, whatever format their rows come in."""
+
+from typing import NamedTuple
+
+SAMPLE_CITIES = frozenset(
+    {
+        *("Quillhaven", "Port Ossery", "Brindlemoor", "Tansy Ferry", "Ullswick"),
+        *("Marrowgate", "St. Orrin", "Vexley", "Vexley Springs"),
+    }
+)
+
+
+class KnownSplit(NamedTuple):
+    name: str
+    reference_digest: str
+
+
+# By the digest of the labels. Both digests are those of `signature.py`.
+KNOWN_SPLITS: dict[str, KnownSplit] = {
+    "f0f1b0d96595": KnownSplit("train", "51830372a01c"),
+    "815155bf6326": KnownSplit("validation", "d44afb64a370"),
+}

@@ -1,0 +1,170 @@
+"""The rows of the sandbox's tables, and upstream's names for their columns."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from .errors import quoted
+from .terms import SELF_DRIVING
+
+ATTRACTIONS, RESTAURANTS, ACCOMMODATIONS, FLIGHTS = "attractions", "restaurants", "accommodations", "flights"
+CITIES, DISTANCES = "cities", "distances"
+PLACE_KINDS = (ATTRACTIONS, RESTAURANTS, ACCOMMODATIONS)
+
+
+class Attraction(NamedTuple):
+    name: str
+    latitude: float
+    longitude: float
+    address: str
+    phone: str
+    website: str
+    city: str
+
+
+class Restaurant(NamedTuple):
+    name: str
+    average_cost: float
+    cuisines: str
+    aggregate_rating: float
+    city: str
+
+
+class Accommodation(NamedTuple):
+    name: str
+    price: float
+    room_type: str
+    house_rules: str
+    minimum_nights: float
+    maximum_occupancy: int
+    review_rate_number: float
+    city: str
+
+
+class Flight(NamedTuple):
+    flight_number: str
+    price: float
+    departure_time: str
+    arrival_time: str
+    elapsed_time: str
+    date: str
+    origin: str
+    destination: str
+    distance: float
+
+
+class Road(NamedTuple):
+    duration: str
+    distance: str
+    kilometres: float
+
+    def cost(self, mode: str) -> int:
+        """The price of one car."""
+        return int(self.kilometres * 0.05 if mode == SELF_DRIVING else self.kilometres)
+
+
+def read_road(duration: str, distance: str) -> Road | None:
+    """The road trip, if it is available: one that takes a day or more is not."""
+    if not duration or not distance or "day" in duration:
+        return None
+    return Road(duration, distance, number(distance.replace("km", "").replace(",", "")))
+
+
+def number(text: str) -> float:
+    """A finite number: an `int` if it is written as one."""
+    try:
+        value = int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"{quoted(text)} is not a plain number such as 1250 or 4.5")
+    return value
+
+
+def _head_count(text: str) -> int:
+    value = number(text)
+    if value < 1 or value != int(value):
+        raise ValueError(f"{quoted(text)} is not a number of people")
+    return int(value)
+
+
+class Layout(NamedTuple):
+    """A record type, and a reader for each of upstream's columns, in the order of the record's fields."""
+
+    record: Any
+    columns: dict[str, Callable[[str], object]]
+
+    def read(self, cells: Sequence[str]) -> Any:
+        return self.record._make([read(cell) for read, cell in zip(self.columns.values(), cells, strict=True)])
+
+
+LAYOUTS = {
+    ATTRACTIONS: Layout(
+        Attraction,
+        {
+            "Name": str,
+            "Latitude": number,
+            "Longitude": number,
+            "Address": str,
+            "Phone": str,
+            "Website": str,
+            "City": str,
+        },
+    ),
+    RESTAURANTS: Layout(
+        Restaurant,
+        {"Name": str, "Average Cost": number, "Cuisines": str, "Aggregate Rating": number, "City": str},
+    ),
+    ACCOMMODATIONS: Layout(
+        Accommodation,
+        {
+            "NAME": str,
+            "price": number,
+            "room type": str,
+            "house_rules": str,
+            "minimum nights": number,
+            "maximum occupancy": _head_count,
+            "review rate number": number,
+            "city": str,
+        },
+    ),
+    FLIGHTS: Layout(
+        Flight,
+        {
+            "Flight Number": str,
+            "Price": number,
+            "DepTime": str,
+            "ArrTime": str,
+            "ActualElapsedTime": str,
+            "FlightDate": str,
+            "OriginCityName": str,
+            "DestCityName": str,
+            "Distance": number,
+        },
+    ),
+}
+
+
+class Listing:
+    """One city's restaurants, accommodations or attractions, in table order."""
+
+    __slots__ = ("_names", "_starts", "rows")
+
+    def __init__(self, rows: Iterable[Any] = ()) -> None:
+        self.rows = tuple(rows)
+        # A place's name is a single line, so one search of the joined names can't straddle two rows.
+        self._names = "\n".join(row.name for row in self.rows)
+        self._starts = list(accumulate(len(row.name) + 1 for row in self.rows))
+
+    def first_match(self, name: str) -> Any | None:
+        """The first row whose name contains `name`."""
+        position = self._names.find(name)
+        return self.rows[bisect_right(self._starts, position)] if position >= 0 and self.rows else None
+
+    def matches(self, name: str) -> list[Any]:
+        return [row for row in self.rows if name in row.name]
+
+
+NO_PLACES = Listing()

@@ -1,0 +1,91 @@
+"""Judges a batch once. Every rate, interval and report is then computed from the same verdicts."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .database import Database, DatabaseOption, open_database
+from .errors import InputError, quoted, warn
+from .predictions import check_pairing, claim_of, read_prediction
+from .query import Query
+from .rules import RuleSet, rule_set
+from .signature import signature_fields
+from .verdict import Verdict, judge_reading
+
+_WORTH_A_PROGRESS_BAR = 5000
+
+
+@dataclass
+class Run:
+    """The lists are lined up, with one item for each attempt."""
+
+    queries: Sequence[Query]
+    verdicts: list[Verdict]
+    plans: list[object]  # as they were judged; empty unless asked for
+    rules: RuleSet
+    database: Database
+    signature: dict[str, str]
+
+
+def as_sequence(predictions: Any) -> Sequence[Any]:
+    if isinstance(predictions, (str, bytes, Mapping)) or not isinstance(predictions, Iterable):
+        raise InputError(
+            f"predictions must be a list with one plan for each row, not {quoted(predictions)}. "
+            "For one plan call judge(prediction, row), and for a file read_submission(path, references)."
+        )
+    if hasattr(predictions, "iterrows"):
+        return list(predictions.to_dict("records"))  # type: ignore[attr-defined]
+    return predictions if isinstance(predictions, Sequence) else list(predictions)
+
+
+def require_equal_lengths(predictions: int, references: int) -> None:
+    if predictions != references:
+        raise InputError(
+            f"There are {predictions} predictions for {references} references. They pair by position: give None "
+            "for a missing plan, select the rows that you have plans for, or use read_submission(path, references)."
+        )
+
+
+def judge_all(
+    predictions: Sequence[Any],
+    queries: Sequence[Query],
+    *,
+    rules: str,
+    database: DatabaseOption,
+    keep_plans: bool = False,
+) -> Run:
+    chosen, tables = rule_set(rules), open_database(database)
+    require_equal_lengths(len(predictions), len(queries))
+    if not queries:
+        raise InputError("There are no rows to score. Pass at least one prediction and its reference.")
+    for query in set(queries):
+        chosen.require_labels(query)
+    if any(tables.for_request(query) is tables for query in set(queries)):
+        tables.announce()
+
+    verdicts, plans, claims, read_text = [], [], [], False
+    for prediction, query in zip(_with_progress(predictions), queries, strict=True):
+        reading = read_prediction(prediction, query)
+        verdicts.append(judge_reading(reading, query, chosen, tables))
+        claims.append(claim_of(prediction))
+        read_text |= reading.was_text
+        if keep_plans:
+            plans.append(reading.plan)
+    check_pairing(claims, queries)
+
+    if unverified := sum(verdict.unverified for verdict in verdicts):
+        warn(
+            f"{unverified} of {len(verdicts)} plans are unverified: they name a city, road trip or flight that "
+            "nothing at hand can confirm, which counts as not found. The final pass rate (not the micro rates) is "
+            "therefore a lower bound. For exact scores, get the database with `travelplanner download` and pass "
+            "its folder as the database."
+        )
+    return Run(queries, verdicts, plans, chosen, tables, signature_fields(queries, rules, tables, read_text))
+
+
+def _with_progress(predictions: Sequence[Any]) -> Iterator[Any]:
+    if len(predictions) < _WORTH_A_PROGRESS_BAR:
+        return iter(predictions)
+    from tqdm.auto import tqdm
+
+    return iter(tqdm(predictions, desc="Judging", unit=" plans", delay=2))

@@ -1,0 +1,108 @@
+"""A plan as the checks see it: its first `days` days, each value read once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .errors import quoted
+from .query import Query
+from .sandbox import Sandbox
+from .terms import BLANKS, MEALS, Leg, find_leg, is_filled, without_state
+
+NOT_TEXT = "is not text"
+
+
+class NotText(str):
+    """Stands for a filled value that isn't text. It names no place, and equals another like itself."""
+
+    __slots__ = ("value",)
+    value: object
+
+    def __new__(cls, value: object) -> "NotText":
+        self = super().__new__(cls, quoted(value).encode().hex())
+        self.value = value
+        return self
+
+    def __contains__(self, city: object) -> bool:
+        # Upstream's `city in value` looks through a list's items, or an object's keys, without crashing.
+        items = self.value if isinstance(self.value, (list, tuple, dict)) else ()
+        return any(isinstance(item, str) and item == city for item in items)
+
+
+class Failure(NamedTuple):
+    """Why a check failed. `problem` holds no model text, so failures can be counted by it."""
+
+    day: int | None
+    field: str | None
+    value: object
+    problem: str
+    detail: str = ""
+
+    @property
+    def kind(self) -> str:
+        problem = NOT_TEXT if isinstance(self.value, NotText) else self.problem
+        return f"{self.field} {problem}" if self.field else problem
+
+    def __str__(self) -> str:
+        value, problem, detail = self.value, self.problem, self.detail
+        if isinstance(value, NotText):
+            value, problem, detail = value.value, NOT_TEXT, ""
+        words = [f"Day {self.day}:" if self.day else "", self.field, value is not None and quoted(value), problem]
+        sentence = " ".join(word for word in words if word) + (f" ({detail})." if detail else ".")
+        return sentence[0].upper() + sentence[1:]
+
+
+def _filled(value: object) -> str | None:
+    if isinstance(value, str):
+        return None if value in BLANKS else value
+    return NotText(value) if is_filled(value) else None
+
+
+class Day:
+    """`transport`, `meals`, `attractions` and `accommodation` hold filled values only."""
+
+    __slots__ = ("accommodation", "attractions", "cities", "meals", "number", "transport", "values")
+
+    def __init__(self, number: int, values: Mapping[str, Any]) -> None:
+        self.number = number
+        self.values = values
+        self.transport = _filled(values.get("transportation"))
+        self.accommodation = _filled(values.get("accommodation"))
+        self.meals = [(field, meal) for field in MEALS if (meal := _filled(values.get(field)))]
+
+        self.attractions: list[str] = []
+        if attraction := _filled(values.get("attraction")):
+            # Whatever follows the last semicolon is never looked at.
+            self.attractions = [attraction] if type(attraction) is NotText else attraction.split(";")[:-1]
+
+        self.cities: tuple[str, ...] = ()  # stays empty if current_city is unreadable
+        current_city = values.get("current_city")
+        if isinstance(current_city, str):
+            self.cities = (find_leg(current_city) or ()) if "from" in current_city else (without_state(current_city),)
+
+    def transport_leg(self) -> Leg | None:
+        """The leg that the transport names, else the day's own."""
+        leg = find_leg(self.transport or "")
+        return (self.cities[0], self.cities[1]) if leg is None and len(self.cities) == 2 else leg
+
+    def fail(self, field: str, problem: str, detail: str = "") -> Failure:
+        """A failure that quotes the whole field."""
+        return Failure(self.number, field, self.values.get(field), problem, detail)
+
+    def unreadable_city(self) -> Failure:
+        if "current_city" not in self.values:
+            return self.fail("current_city", "is missing")
+        if not isinstance(self.values["current_city"], str):
+            return self.fail("current_city", NOT_TEXT)
+        return self.fail("current_city", 'has "from" but is not of the form "from A to B"')
+
+
+class Trip:
+    __slots__ = ("days", "query", "sandbox")
+
+    def __init__(self, days: Sequence[Mapping[str, Any]], query: Query, sandbox: Sandbox) -> None:
+        self.days = [Day(number, values) for number, values in enumerate(days, 1)]
+        self.query = query
+        self.sandbox = sandbox
+
+
+Check = Callable[[Trip], Failure | None]
