@@ -1,0 +1,184 @@
+"""Writes the days of a text in upstream's conventions."""
+
+import re
+from typing import Any
+
+from .parse_markup import says_nothing, unmarked
+from .parse_names import KIND_OF_FIELD, names_of
+from .parse_outline import Entry, Section
+from .parse_places import Place, PlaceReader
+from .parse_prose import is_aside, mentions, tells_of_travel
+from .parse_travel import find_route, flight_numbers, mode_of, route_in_form, stated_cities, written_transport
+from .query import Request
+from .terms import FIELDS, Leg
+
+_SAME = re.compile(
+    r"\W{0,3}(?:(?:stay(?:ing)? |remain |return |continue |back )(?:\w+ ){0,2}?(?:at|in|to) )?(?:the )?"
+    r"(?:same\b|as (?:above|before)|ditto|continued?\W*$|continue (?:your |the )?stay\W*(?:$|\())",
+    re.IGNORECASE,
+)
+_DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
+_NIGHTS = re.compile(r"(?<![\d.$])(\d|two|three|four|five|six)[ -]nights?\b", re.IGNORECASE)
+_RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)
+_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_OUTING = re.compile(r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In) ")
+_MOST_CITIES = 20
+
+
+def written_days(sections: list[Section], request: Request | None) -> list[dict[str, Any]]:
+    return _Writer(request).write(sections)
+
+
+def known_cities(request: Request | None) -> list[str]:
+    """Longest first, so that a city is never taken for one that its name begins with."""
+    cities = [request.org, *request.reference.cities] if request else []
+    return sorted(dict.fromkeys(cities), key=len, reverse=True)
+
+
+class _Writer:
+    def __init__(self, request: Request | None) -> None:
+        self.request = request
+        self.names = names_of(request)
+        self.cities = known_cities(request)
+        self.places = PlaceReader(self.names, self.cities)
+        self.here = request.org if request else None
+        self.days: list[dict[str, Any]] = []
+        self.nights_left = 0
+
+    def write(self, sections: list[Section]) -> list[dict[str, Any]]:
+        travels = [self._travel(section) for section in sections]  # first, so that every city is known
+        for section, (today, transport) in zip(sections, travels, strict=True):
+            day = {"day": section.number, "current_city": _written_cities(today), **dict.fromkeys(FIELDS, "-")}
+            day["transportation"] = transport
+            self.days.append(day | self._places(section, today))
+        return self.days
+
+    def _travel(self, section: Section) -> tuple[tuple[str, ...], str]:
+        """The day's cities and its transport."""
+        stated = next((entry.text for entry in section.entries if entry.field == "current_city"), "")
+        today = stated_cities(stated, self.cities)
+        self._learn(today)
+        text, is_labelled = self._transport_text(section)
+        in_form = route_in_form(text)
+        leg = in_form or self._leg(text, today, section.title)
+        if not today:
+            titled = find_route(unmarked(section.title), self.cities, self.here) if section.title else None
+            today = leg or titled or self._city_of(section)
+            self._learn(today)
+        if today:
+            self.here = today[-1]
+        if in_form:
+            return today, text
+        if not text or not (is_labelled or (leg and (mode_of(text) or flight_numbers(text)))):
+            return today, "-"
+        return today, written_transport(text, leg)
+
+    def _learn(self, cities: tuple[str, ...]) -> None:
+        for city in cities:
+            if city and city not in self.cities and len(self.cities) < _MOST_CITIES and len(city) < 40:
+                self.cities.append(city)
+
+    def _transport_text(self, section: Section) -> tuple[str, bool]:
+        labelled = [entry for entry in section.entries if entry.field == "transportation"]
+        if labelled:
+            lines = [unmarked(line) for entry in labelled for line in (entry.text, *entry.details)]
+            lines = [line for line in lines if not is_aside(line) and not _no_transport(line)]
+            if lines or any(entry.text for entry in labelled):
+                return ", ".join(lines), True
+        sentences = [entry.text for entry in section.entries if entry.field is None]
+        lines = [unmarked(line) for line in sentences if tells_of_travel(line) and not is_aside(line)]
+        if not lines and section.title and tells_of_travel(section.title):
+            lines = [unmarked(section.title)]
+        return " / ".join(lines), False
+
+    def _leg(self, text: str, today: tuple[str, ...], title: str) -> Leg | None:
+        """What the transport says, else what the day says, else where the flight that it names goes."""
+        if not text:
+            return None
+        leg = find_route(text, self.cities, None)
+        if leg is None and len(today) == 2:
+            return today[0], today[1]
+        leg = leg or (None if today else find_route(unmarked(title), self.cities, None))
+        if leg is None and self.request and (numbers := flight_numbers(text)):
+            for flight in self.request.reference.flights.get(numbers[0], ()):
+                return flight.origin, flight.destination
+        return leg or find_route(f"{text} / {unmarked(title)}", self.cities, self.here)
+
+    def _city_of(self, section: Section) -> tuple[str, ...]:
+        """The city in the day's title, else the one where the day before ended."""
+        city = next((city for city in self.cities if city in section.title), self.here)
+        return (city,) if city else ()
+
+    def _places(self, section: Section, today: tuple[str, ...]) -> dict[str, str]:
+        found: dict[str, list[str]] = {}
+        told: dict[str, list[str]] = {}
+        stay_text = ""
+        for entry in section.entries:
+            if entry.field in KIND_OF_FIELD and entry.text:
+                found.setdefault(entry.field, []).extend(self._labelled(entry.field, entry, today))
+                if entry.field == "accommodation":
+                    stay_text = " / ".join([entry.text, *entry.details])
+            elif entry.field is None and not is_aside(entry.text):
+                for field, place in mentions(entry.text, self.names, self.cities):
+                    told.setdefault(field, []).append(self.places.written(place, KIND_OF_FIELD[field], today))
+                    if field == "accommodation" and field not in found:
+                        stay_text = entry.text
+        if found.get("attraction"):
+            found["attraction"] += [place for place in told.get("attraction", ()) if place not in found["attraction"]]
+        values = {field: list(dict.fromkeys(places)) for field, places in told.items()} | found
+        self._carry_stay(values, stay_text, today)
+        # Two places for one meal or night both stay, and fail: choosing one would improve the plan.
+        return {
+            field: "".join(f"{place};" for place in places)
+            if field == "attraction"
+            else "; ".join(dict.fromkeys(places))
+            for field, places in values.items()
+            if places
+        }
+
+    def _labelled(self, field: str, entry: Entry, today: tuple[str, ...]) -> list[str]:
+        text, kind = entry.text, KIND_OF_FIELD[field]
+        if text == "-":
+            return []
+        is_listed = self.names.at(text, 0, kind)
+        if not is_listed and field != "attraction" and _SAME.match(text) and (earlier := self._earlier(field, text)):
+            return [earlier]
+        places: list[Place] = []
+        if field == "attraction":
+            if not is_listed and _OUTING.match(text.lstrip("*")):
+                places = [place for _, place in mentions(text, self.names, self.cities, field)]
+            places = places or self.places.attractions(text)
+        elif place := self.places.place(text, kind):
+            places = [place]
+        city = next((unmarked(line[6:]) for line in entry.details if line.startswith("City: ")), None)
+        return [self.places.written(Place(place.name, place.city or city), kind, today) for place in places]
+
+    def _earlier(self, field: str, text: str) -> str | None:
+        """What `Same as day 1` or `Same as above` points to."""
+        named = _DAY_NAMED.search(text)
+        days = [day for day in self.days if day["day"] == int(named[1])] if named else self.days[-1:]
+        return days[-1][field] if days and days[-1][field] != "-" else None
+
+    def _carry_stay(self, values: dict[str, list[str]], stay_text: str, today: tuple[str, ...]) -> None:
+        """A stay that the text books "for 3 nights" covers the next days in that city that name none."""
+        if "accommodation" in values:
+            clauses = (clause for clause in re.split(r"[,;/(]", stay_text) if not _RULE_ON_NIGHTS.search(clause))
+            nights = next(filter(None, map(_NIGHTS.search, clauses)), None) if "ight" in stay_text else None
+            self.nights_left = _count(nights[1]) - 1 if nights and values["accommodation"] else 0
+        elif self.nights_left > 0 and len(today) < 2:
+            values["accommodation"] = [self.days[-1]["accommodation"]]
+            self.nights_left -= 1
+        else:
+            self.nights_left = 0
+
+
+def _count(word: str) -> int:
+    return int(word) if word.isdecimal() else _COUNTS.get(word.lower(), 1)
+
+
+def _no_transport(line: str) -> bool:
+    return says_nothing(line) or line.lower().startswith(("no transport", "no travel"))
+
+
+def _written_cities(today: tuple[str, ...]) -> str:
+    return f"from {today[0]} to {today[1]}" if len(today) == 2 else today[0] if today else "-"

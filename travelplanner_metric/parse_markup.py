@@ -1,0 +1,36 @@
+"""Takes Markdown, emojis and filler out of a value."""
+
+import re
+
+EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
+BRACKETS = re.compile(r" ?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
+
+_LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?:|www\.|#)[^()\s]*\)")
+_EMPHASIS = re.compile(r"\*\*|__|`|(?<![\w\\])[*_](?=[^\s*_])|(?<=[^\s\\*_])[*_](?!\w)")
+_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_HAS_MARKUP = re.compile(r"[*_`\\\[]")
+_EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
+_NOTHING = re.compile(
+    r"""[\s"'(\[*_]{0,6}(?:
+        [-–—−/.]{0,3}[\s"'*_]{0,4}(?:$|[(\[\]),;]|\.$)
+        | (?i:n/?a|n\.a\.|none|null|nil|nothing|skip(?:ped)?|tbd)(?:\s?(?:$|[-–—(\[\]),;:.*_"'])|\ [a-z])
+        | (?i:not\ (?:applicable|available|needed|required|necessary|specified|included|planned|provided|mentioned))\b
+        | (?i:no\ (?:specific\ |more\ |further\ |additional\ )?
+            (?:accomm?odation|attraction|breakfast|lunch|dinner|meal|restaurant|need|time|overnight|stay|hotel|activit))
+    )""",
+    re.VERBOSE,
+)
+
+
+def unmarked(text: str) -> str:
+    """The text as Markdown would show it, without emojis at its ends."""
+    if _HAS_MARKUP.search(text):
+        text = _ESCAPE.sub(r"\1", _EMPHASIS.sub("", _LINK.sub(r"\1", text)))
+    return (text if text.isascii() else _EDGE_EMOJIS.sub("", text)).strip()
+
+
+def says_nothing(text: str) -> bool:
+    """`-`, `N/A`, `None (flying home)` and the like."""
+    if text.startswith(("(", "[")) and BRACKETS.sub("", text).strip(" .") and not _NOTHING.match(text[1:]):
+        return False  # a remark, and then a name
+    return bool(_NOTHING.match(text))

@@ -1,0 +1,260 @@
+"""Splits plain text or Markdown into drafts, a draft into days, and a day into labelled values and sentences."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .parse_labels import DAY_NUMBER, DETAIL, GROUP, LONGEST_LABEL, NAME, day_number, label_of
+from .parse_names import Names
+from .parse_tables import without_tables
+from .terms import PLAN_FIELDS
+
+_HAS_DAY = re.compile(r"ay|AY|\|")
+_DAY = re.compile(
+    rf"""(?:\W{{0,12}}(?:(?:Action[ ]?\d*:[ ])?Finish\[|(?:travel[ ])?(?:plan|itinerary):))?
+    [\W\d_]{{0,16}}?(?:[a-z]{{3,9}}\.?,?[ ](?:[a-z]{{3,9}}[ ])?\d[\w, ]{{0,10}}[ ][-–—(|]\ ?)?
+    days?[*:"' \#_-]{{0,5}}(?P<first>{DAY_NUMBER})
+    (?:(?:[-–]|[ ](?:to|through|and|&)[ ]|[ ][-–][ ](?=day|\d\d?[:*]))(?:day[ ])?(?P<last>\d\d?)(?![\d/-]|:\d))?
+    (?!['’]s|,[ ]?\d\d?\b|[ ](?:is|has|we|will|would|should|needs?|includes?)\b)""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_TIME = r"\d{1,2}(?::\d\d(?: ?[AaPp]\.?[Mm]\.?)?| ?[AaPp][Mm])"
+_BULLET = re.compile(
+    rf"""(\s*)((?:[^\w\s"“'(\[$*]+ ?|\* +|\d{{1,2}}[.)] +| ){{0,6}})"""
+    rf"(?:\*{{0,2}}{_TIME}(?: ?[-–] ?{_TIME})?[*:]{{0,3}}(?: [-–—|])? )?"
+)
+_DASH = re.compile(r" [-–—=→] |[–—]|(?<=\w\*\*) ")
+_NEXT_LABEL = re.compile(
+    r"(?:[;|,.]|<br>| -) ?(?= ?\*{0,2}(?i:current city|transportation|breakfast|lunch|dinner|attractions?|accommodation)"
+    r"\*{0,2}:)|(?<!\w) (?=\*\*[A-Z][a-z]{4,13}:)| (?=(?:Transportation|Breakfast|Lunch|Dinner|Accommodation): )(?<=[a-z\d-] )"
+)
+_CLOSING = re.compile(
+    r"\b(?:total|budget|costs?|expenses|breakdown|summary|notes?|tips|alternatives?|recommendations|verification"
+    r"|constraints?|explanation|reasoning|justification|adjust\w*|query)\b",
+    re.IGNORECASE,
+)
+_ONLY_A_PRICE = re.compile(r"[\s*~≈(]{0,6}(?i:(?:approx\w{0,8}|about|around|total|estimated)[.:]? )?[$€£] ?\d")
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|ul|ol)>|(</?(?:p|li|div|h\d)>)")
+_ENTITY = re.compile(r"&(?:amp|quot|nbsp|#39);")
+_STAND_INS = {"\n": "\ue000", "|": "\ue001"}
+_HIDE = str.maketrans(_STAND_INS)
+_LONGEST_RANGE = 10
+_DAYS = 100
+
+
+@dataclass
+class Entry:
+    """A labelled value, or with no `field` a sentence."""
+
+    field: str | None
+    text: str
+    details: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Section:
+    number: int
+    title: str = ""
+    entries: list[Entry] = field(default_factory=list)
+
+
+def text_drafts(text: str, names: Names) -> list[list[Section]]:
+    """Each run of days, in order. A draft ends where the days' numbers start again."""
+    if not _HAS_DAY.search(text):
+        return []
+    drafts: list[list[Section]] = []
+    for first, last, title, lines in _blocks(text, names):
+        section = Section(first, title, _DayReader(names).read(lines))
+        if not section.entries and not title:
+            continue
+        previous = drafts[-1][-1] if drafts else None
+        if previous is None or first < previous.number or len(drafts[-1]) > _DAYS or _repeats(previous, section):
+            drafts.append([section])
+        elif first == previous.number:
+            previous.entries += section.entries
+        else:
+            drafts[-1].append(section)
+        if first < last <= first + _LONGEST_RANGE:
+            staying = [entry for entry in section.entries if entry.field != "transportation"]
+            drafts[-1] += [Section(number, "", list(staying)) for number in range(first + 1, last + 1)]
+    return drafts
+
+
+def _repeats(previous: Section, section: Section) -> bool:
+    """Whether a second day 1 starts again, rather than going on with the first."""
+    if not section.number == previous.number == 1:
+        return False
+    fields = {entry.field for entry in previous.entries[:40]} - {None, "attraction"}
+    return not fields or any(entry.field in fields for entry in section.entries)
+
+
+def _blocks(text: str, names: Names) -> Iterator[tuple[int, int, str, list[str]]]:
+    """The first and last number, the title and the lines of each day."""
+    block: tuple[int, int, str, list[str]] | None = None
+    for line in _lines(text, names):
+        found = _DAY.match(line.lstrip()) if "day" in line[:60].lower() else None
+        if found:
+            if block:
+                yield block
+            first = day_number(found["first"]) or 0
+            title = line.lstrip()[found.end() :].strip(" \t*_:#.,–—-")
+            # A title may hold the whole day.
+            block = first, int(found["last"] or first), title, [title] if _says_more(title) else []
+        elif block:
+            block[3].append(line)
+    if block:
+        yield block
+
+
+def _says_more(title: str) -> bool:
+    return label_of(title.partition(":")[0]) in PLAN_FIELDS or len(title) > 70 or " at " in title or " F" in title
+
+
+def _lines(text: str, names: Names) -> Iterator[str]:
+    if "<" in text:
+        text = _TAG.sub(lambda tag: "\n" if tag[1] else "", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not text.isascii():
+        text = text.replace("\u00a0", " ").replace("\u202f", " ").replace("：", ": ")
+    for name in names.fragile:
+        # The reference's tables show a line break as a backslash and an n.
+        for spelling in (name, name.replace("\n", "\\n")):
+            text = text.replace(spelling, name.translate(_HIDE))
+    lines = text.split("\n")
+    for line in without_tables(lines) if "|" in text else lines:
+        yield line if line.isascii() else line.replace("\ue000", "\n").replace("\ue001", "|")
+
+
+class _DayReader:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.entries: list[Entry] = []
+        self.parent: Entry | None = None  # the label that the next lines may belong to
+        self.depth = 0
+        self.item_depth: int | None = None
+        self.takes_items = False
+        self.is_past_prose = False
+
+    def read(self, lines: list[str]) -> list[Entry]:
+        after_gap = False
+        for line in lines:
+            if not line.strip(" \t-*_=`"):
+                after_gap = True
+                continue
+            for part in _NEXT_LABEL.split(line) if _has_two_labels(line) else (line,):
+                if not self._line(part.rstrip(), after_gap):
+                    return self.entries
+            after_gap = False
+        return self.entries
+
+    def _line(self, line: str, after_gap: bool) -> bool:
+        """Reads one line. False means that the day is over, and a budget or the like begins."""
+        start = _BULLET.match(line)
+        assert start
+        is_bulleted = bool(start[2].strip()) and not start[2].startswith("#")
+        depth = 2 * len(start[1].expandtabs(4)) + is_bulleted
+        body = line[start.end() :]
+        label, words, value = _split_label(body)
+        is_below = self.parent is not None and depth > self.depth
+
+        if label in PLAN_FIELDS:
+            if _ONLY_A_PRICE.match(value) and not self.names.at(value, 0):
+                return True
+            self._field(label, words, value, depth, is_below)
+        elif depth <= 1 and (after_gap or not is_bulleted) and _is_closing(body, words, value):
+            if not value or value.endswith(":"):
+                return not (after_gap or not self.parent) if is_bulleted else False
+            self.parent, self.is_past_prose = None, self.is_past_prose or not is_bulleted
+        elif label == GROUP:
+            self.parent = None
+            if value:
+                return self._line(f"{start[1]}- {value}", False) if _starts_field(value) else self._sentence(value)
+        elif self.parent and (is_below or self._is_next_item(label, depth, after_gap)):
+            self._below(self.parent, label, body, value, depth)
+        elif label != DETAIL or tells_a_time(words):
+            self.parent = None
+            # A paragraph after a list of labels is a closing remark.
+            if after_gap and not depth and sum(entry.field is not None for entry in self.entries[:20]) > 2:
+                self.is_past_prose = True
+            self._sentence(body)
+        return True
+
+    def _is_next_item(self, label: str | None, depth: int, after_gap: bool) -> bool:
+        if label == DETAIL:
+            return not after_gap
+        return self.takes_items and depth == self.depth == 0 and (self.item_depth is None or not after_gap)
+
+    def _sentence(self, text: str) -> bool:
+        if not self.is_past_prose:
+            self.entries.append(Entry(None, text))
+        return True
+
+    def _field(self, name: str, words: str, value: str, depth: int, is_below: bool) -> None:
+        if name == "transportation" and not words.strip("*_ ").lower().startswith(("transport", "mode", "travel:")):
+            value = f"{words}: {value}" if value else words  # the label is the mode, or holds the route
+        if is_below and self.parent and self.parent.field == name == "transportation":
+            self.parent.details.append(value)
+            return
+        if is_below and self.parent and name == "current_city":  # the city of the place above
+            self.parent.details.append(f"City: {value}")
+            return
+        self.parent, self.depth, self.item_depth = Entry(name, value), depth, None
+        self.takes_items = not value
+        self.entries.append(self.parent)
+
+    def _below(self, parent: Entry, label: str | None, body: str, value: str, depth: int) -> None:
+        is_item = label == NAME or (label != DETAIL and (self.item_depth is None or depth <= self.item_depth))
+        if parent.field == "transportation" or not is_item:
+            parent.details.append(body)
+        elif self.takes_items:
+            self.item_depth = depth
+            self.parent = Entry(parent.field, value if label == NAME else body)
+            self.entries.append(self.parent)
+        elif parent.field == "attraction" and body[:1].isupper() and not _is_description(body):
+            self.entries.append(Entry(parent.field, body))
+        else:
+            parent.details.append(body)
+
+
+def tells_a_time(words: str) -> bool:
+    return words.strip("*_ ").lower() in ("departure", "arrival")
+
+
+def _is_description(body: str) -> bool:
+    words = body.split(None, 4)
+    return len(words) < 2 or ":" in body or sum(word[0].islower() for word in words[:4]) > 1
+
+
+def _has_two_labels(line: str) -> bool:
+    return line.count(":") > 1 and not line.startswith("Transportation: Flight Number") or line.count(":") > 6
+
+
+def _starts_field(value: str) -> bool:
+    return _split_label(value)[0] in PLAN_FIELDS
+
+
+def _is_closing(body: str, words: str, value: str) -> bool:
+    is_heading = not value and (len(body) < 50 or body.rstrip("* ").endswith(":"))
+    return bool(_CLOSING.search(body if is_heading else words[:30] if value else ""))
+
+
+def _split_label(body: str) -> tuple[str | None, str, str]:
+    """The label, its words and the value. A line that is only a label has an empty value."""
+    words, colon, value = body.partition(":")
+    if words.count("(") > words.count(")"):  # as in "Lunch (12:30): ..."
+        end = body.find(":", body.find(")"))
+        words, value = (body[:end], body[end + 1 :]) if end > 0 else (body, "")
+    label = label_of(words)
+    if label not in PLAN_FIELDS and (dash := _DASH.search(body, 0, LONGEST_LABEL)):
+        if label_of(body[: dash.start()]) in (*PLAN_FIELDS, GROUP):
+            words, value = body[: dash.start()], body[dash.end() :]
+            label = label_of(words)
+    if not colon and label == DETAIL:
+        label = None
+    for mark in ("**", "__", "*", "_"):
+        if words.count(mark) % 2 and mark in words[:6]:  # the emphasis closes after the colon, or after the value
+            value = value[len(mark) :] if value.startswith(mark) else value.removesuffix(mark)
+            break
+    return label, words, value.strip()

@@ -1,0 +1,116 @@
+"""Finds what a sentence with no label says about a day."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .parse_markup import BRACKETS, unmarked
+from .parse_names import Names
+from .parse_places import CUISINES, Place
+from .parse_travel import FLIGHT_NUMBER, STATE
+from .records import ACCOMMODATIONS, ATTRACTIONS, RESTAURANTS
+from .terms import MEALS
+
+_CUE = re.compile(
+    r"""\b(?:(?P<breakfast>breakfast|brunch)|(?P<lunch>lunch)|(?P<dinner>dinner|supper)|(?P<meal>dine|eat)
+    |(?P<leaving>check(?:ing)?[ -]?out\ (?:of|from)|instead\ of|avoid|skip)
+    |(?P<accommodation>check(?:ing)?[ -]?in(?:to)?|stay(?:ing)?|overnight|accommodations?|lodging|night\ at)
+    |(?P<attraction>visit(?:ing)?|explor(?:e|ing)|tour|see|stroll|walk|hike|attractions?|discover)
+    )\b""",
+    re.VERBOSE,
+)
+_WORD = r"[A-ZÀ-Þ][\w'’&+/-]*(?:(?<=\b[A-Z])\.|(?<=\b(?:St|Mt|Ft|Jr|Dr))\.|!)?"
+_MORE = rf"(?: (?:(?:of|de|del|la|las|los|du|on|&|-)(?: the| la| las)? )?(?:{_WORD}|\d+\b(?![:.]\d| [a-z])))"
+_CAPITALS = re.compile(rf"{_WORD}{_MORE}{{0,12}}")
+_LONGER = re.compile(rf"{_MORE}{{1,12}}")
+_START = re.compile(r"""(?<![\w'’])(?:["“](?P<quoted>[^"“”]{2,120})["”]|[^\sa-z(]|(?<=at )[a-z])""")
+_BEFORE_NAME = re.compile(
+    r"(?:\b(?:at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around"
+    r"|through|along|accommodation|restaurant|hotel)|[,:;–—-]) $",
+    re.IGNORECASE,
+)
+_NOT_A_PLACE = re.compile(
+    rf"(?:{CUISINES}|{STATE}|Day \d+|(?:March|April) \d*|\w{{3,6}}day|Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have"
+    r"|Check\S*|Stay|Head|Take|Spend|The|A|I|F\d+|Flight.*|.*Airport.*|Airbnb|Uber|Cost|Price|Average.*|Free|Total.*)"
+)
+_CITY_AFTER = re.compile(r"""["”*]{0,3}(?:,| in) """)
+_SENTENCE_END = re.compile(r"(?<=[a-z)\d]{3})[.;] (?=[A-Z])")
+_ASIDE = re.compile(r"\W*(?:alternatively|or\b|if\b|note\b|optional|tip\b|please|this (?:plan|itinerary))", re.I)
+_TRAVELS = re.compile(r"\b(?:fl(?:y|ight)|driv(?:e|ing)|taxi|depart|road trip|travel (?:from|to|back)|return to)")
+_FIELD_OF_KIND = {ATTRACTIONS: "attraction", ACCOMMODATIONS: "accommodation"}
+
+
+def is_aside(line: str) -> bool:
+    return bool(_ASIDE.match(line))
+
+
+def tells_of_travel(line: str) -> bool:
+    return bool(_TRAVELS.search(line.lower()) or FLIGHT_NUMBER.search(line))
+
+
+def mentions(line: str, names: Names, cities: Sequence[str], field: str | None = None) -> Iterator[tuple[str, Place]]:
+    """The places that a line names, listed or not, each with the field that the words around it give."""
+    line = unmarked(line)
+    found = list(_places(line, names, cities))
+    if not found:
+        return
+    # Words inside a name, as in "The Breakfast Club", are no cue.
+    pieces, position = [], 0
+    for start, end, _, _ in found:
+        pieces += [line[position:start], "_" * (end - start)]
+        position = end
+    masked = "".join(pieces) + line[position:]
+    masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
+    lowered = masked.encode("ascii", "replace").decode().lower()  # keeps every position
+    cues = [(cue.start(), cue.lastgroup) for cue in _CUE.finditer(lowered)]
+    cues = sorted([*cues, *((stop.start(), "") for stop in _SENTENCE_END.finditer(masked))]) + [(len(line), "")]
+
+    passed, before = 0, field
+    for start, end, kind, place in found:
+        while cues[passed][0] < start:
+            before = cues[passed][1] or field
+            passed += 1
+        at, after = cues[passed]
+        if masked[start] == "\0":
+            continue
+        is_for_meal = after in MEALS and at - end < 40 and " for " in lowered[end:at] and "_" not in lowered[end:at]
+        cue = after if is_for_meal and kind in (None, RESTAURANTS) and (before not in MEALS or at - end < 6) else before
+        if chosen := _field(cue, kind, after):
+            yield chosen, place
+
+
+def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | None:
+    if cue == "leaving":
+        return None
+    if kind in _FIELD_OF_KIND and (cue not in MEALS or kind == ACCOMMODATIONS):
+        return _FIELD_OF_KIND[kind]
+    if cue == "meal" or (kind == RESTAURANTS and cue is None):
+        return next_cue if next_cue in MEALS else "dinner" if cue else None
+    return cue
+
+
+def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[int, int, str | None, Place]]:
+    position = 0
+    while found := _START.search(line, position):
+        start, position = found.span()
+        kind = None
+        if found["quoted"]:
+            name = found["quoted"]
+            listed = names.at(name, 0)
+            name = listed[1] if listed and listed[1] == name else name.rstrip(",.")
+            kind = listed[0] if listed and listed[1] == name else None
+        elif (listed := names.at(line, start)) and (start or " " in listed[1]):
+            kind, name = listed
+            position = start + len(name)
+            if longer := _LONGER.match(line, position):  # a listed name that only begins what is written
+                kind, name, position = None, name + longer[0], longer.end()
+        elif start and _BEFORE_NAME.search(line, max(start - 15, 0), start) and (run := _CAPITALS.match(line, start)):
+            name, position = run[0], run.end()
+            if _NOT_A_PLACE.fullmatch(name) or name.removesuffix("'s") in cities:
+                continue
+        else:
+            continue
+        joint = _CITY_AFTER.match(line, position)
+        city = next((city for city in cities if line.startswith(city, joint.end())), None) if joint else None
+        if city and joint and (_LONGER.match(line, joint.end() + len(city)) or names.at(line, joint.end())):
+            city = None  # the next name in a list
+        yield start, position, kind, Place(name, city)

@@ -1,0 +1,135 @@
+"""Writes a day's cities as `from A to B`, and its transport as a flight number, self-driving or a taxi."""
+
+import re
+from collections.abc import Sequence
+
+from .parse_markup import BRACKETS, says_nothing, unmarked
+from .terms import FLIGHT_LABEL, Leg
+
+_WORD = r"(?:(?:St|Ste|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]{1,24}(?:-[A-Z]\w{1,24})?)"
+CITY = rf"{_WORD}(?: {_WORD}){{0,3}}"
+STATE = (
+    "Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho|Illinois"
+    "|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota|Mississippi|Missouri"
+    "|Montana|Nebraska|Nevada|New (?:Hampshire|Jersey|Mexico|York)|(?:North|South) (?:Carolina|Dakota)|Ohio|Oklahoma"
+    "|Oregon|Pennsylvania|Puerto Rico|Rhode Island|Tennessee|Texas|Utah|Vermont|(?:West )?Virginia|Washington"
+    r"|Wisconsin|Wyoming|D\.C\.?|[A-Z]{2}"
+)
+_ARROW = re.compile(r" ?(?:-{1,2}>|=>|[→⟶➔➜➝➞➡⇒✈]\ufe0f?) ?")
+_WITH_STATE = re.compile(rf", ?(?:{STATE})(?![\w'])(?! [A-Z])| D\.C\.")
+_LEG = re.compile(rf"(\b[Ff]rom:? )?\b({CITY}),? (?:back )?[Tt]o:? ({CITY})")
+_FROM = re.compile(rf"\b(?:[Ff]rom|[Dd]epart(?:s|ing)?|[Ll]eave|Origin):? ({CITY})")
+_TO = re.compile(rf"\b(?:to|for|[Aa]rriv(?:e|es|al|ing) (?:back )?(?:in|at)|Destination):? ({CITY})")
+_STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(?:,.*)?")
+_MOVES = re.compile(
+    r"(?i:travel|return|depart|arriv|fl[yi]|driv|self|back|head|journey|trip|transfer|taxi|road|welcome|day\b|visit)"
+)
+_NOT_A_CITY = re.compile(
+    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December|\w{3,6}day|Day"
+    r"|Airport|Hotel|Museum|Park|Home|Downtown|AM|PM)\b"
+)
+_AIRPORT = re.compile(r"(?: City| DC)?(?: International| Regional)?(?: Airport)?(?: Flight| Day)?")
+
+FLIGHT_NUMBER = re.compile(
+    r"\bF\d{4,}\b|(?i:flight)(?: (?i:number|no\.?))?:? ?#?((?:[A-Z]{1,2} ?)?\d{3,}\b(?![:.,]\d))"
+)
+_MODE = re.compile(
+    r"\b(?:(?P<none>no (?:\w+ )?(?:flights?|self[- ]driving|taxis?))|(?P<Flight>flights?|fly|flying|plane)"
+    r"|(?P<Taxi>taxi|cab|uber)|(?P<Drive>self[-‑– ]?driv\w{1,3}|drive|driving|car|road trip))\b",
+    re.IGNORECASE,
+)
+_MODE_NAMES = {"Flight": "Flight", "Taxi": "Taxi", "Drive": "Self-driving"}
+_EITHER = re.compile(r" ?/ ?| or (?:\w+ ){0,2}")
+_TIMES = {
+    label: re.compile(rf"(?i:{word})[A-Za-z :]{{0,24}}?(\d{{1,2}}:\d\d(?: ?[AaPp][Mm])?)")
+    for label, word in (("Departure Time", r"\bdep"), ("Arrival Time", r"\barr"))
+}
+_IN_FORM = re.compile(
+    rf"(?:Flight Number: \w+|Self-driving|Taxi), from ({CITY})(?:\([\w ]+\))? to ({CITY})(?:\([\w ]+\))?"
+    r"(?:, (?i:(?:departure|arrival) time|duration|distance|cost|price): [\d:.,$ ]*(?:(?:hours?|mins?|km|days?)[\d ]*)*)*"
+)
+
+
+def _plain(text: str) -> str:
+    text = _ARROW.sub(" to ", text) if ">" in text or not text.isascii() else text
+    return _WITH_STATE.sub("", text)
+
+
+def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
+    """The city or the leg under a `Current City` label, right or wrong."""
+    if value in known:
+        return (value,)
+    value = unmarked(value).strip("\"'")
+    if says_nothing(value):
+        return ()
+    value = _plain(BRACKETS.sub("", value)).strip(" .,;")
+    for dash in (" - ", " – ", " — "):
+        if len(ends := value.split(dash)) == 2 and all(end in known for end in ends):
+            return tuple(ends)
+    found = _STATED_LEG.fullmatch(value)
+    if found and _MOVES.match(value) and found[1] not in known:
+        return find_route(value, known, None) or (value,)
+    return found.groups() if found else (value,)
+
+
+def _city(words: str, known: Sequence[str]) -> str | None:
+    """The known city that the words name, perhaps by its airport."""
+    if words in known:
+        return words
+    return next((city for city in known if words.startswith(city) and _AIRPORT.fullmatch(words, len(city))), None)
+
+
+def _any_city(words: str, known: Sequence[str]) -> str | None:
+    return _city(words, known) or (None if _NOT_A_CITY.search(words) or words.isupper() else words)
+
+
+def find_route(text: str, known: Sequence[str], here: str | None) -> Leg | None:
+    """The journey that the text names. One that gives only its end starts `here`."""
+    text = _plain(text)
+    if "(" in text:
+        outside = _WITH_STATE.sub("", BRACKETS.sub("", text))
+        text = f"{outside} / {text}"
+    for found in _LEG.finditer(text):
+        has_from, first, second = found.groups()
+        origin = next((city for city in known if f" {first}".endswith(f" {city}")), None)
+        if origin is None and (has_from or not _MOVES.search(first)):
+            origin = _any_city(first, known)
+        if origin and (destination := _any_city(second, known)):
+            return origin, destination
+    origin = next(filter(None, (_city(words, known) for words in _FROM.findall(text))), here)
+    for words in _TO.findall(text):
+        destination = _city(words, known)
+        if origin and destination and destination != origin:
+            return origin, destination
+    return None
+
+
+def route_in_form(transport: str) -> Leg | None:
+    """The leg of a value that already follows upstream's convention."""
+    found = _IN_FORM.fullmatch(transport) if len(transport) < 200 else None
+    return (found[1], found[2]) if found else None
+
+
+def flight_numbers(text: str) -> list[str]:
+    return list(dict.fromkeys(found[1] or found[0] for found in FLIGHT_NUMBER.finditer(text)))
+
+
+def mode_of(text: str) -> str | None:
+    """The first means of travel that the text names. A choice between two is left open."""
+    for words in (BRACKETS.sub("", text), text):
+        modes = (found for found in _MODE.finditer(words) if found.lastgroup != "none")
+        if first := next(modes, None):
+            second = next(modes, None)
+            both = [first, second] if second and _EITHER.fullmatch(words, first.end(), second.start()) else [first]
+            return " or ".join(dict.fromkeys(_MODE_NAMES[str(found.lastgroup)] for found in both))
+    return None
+
+
+def written_transport(text: str, leg: Leg | None) -> str:
+    """Several flight numbers all stay, since choosing one would improve the plan."""
+    route = [f"from {leg[0]} to {leg[1]}"] if leg else []
+    if numbers := flight_numbers(text):
+        times = [f"{label}: {found[1]}" for label, pattern in _TIMES.items() if (found := pattern.search(text))]
+        return ", ".join([FLIGHT_LABEL + " / ".join(numbers), *route, *times])
+    mode = mode_of(text)
+    return f"{mode}, {route[0]}" if mode and route else text
