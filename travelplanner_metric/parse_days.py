@@ -10,11 +10,11 @@ from .parse_places import Place, PlaceReader
 from .parse_prose import is_aside, mentions, tells_of_travel
 from .parse_travel import find_route, flight_numbers, mode_of, route_in_form, stated_cities, written_transport
 from .query import Request
-from .terms import FIELDS, Leg
+from .terms import FIELDS, FLIGHT_LABEL, Leg
 
 _SAME = re.compile(
     r"\W{0,3}(?:(?:stay(?:ing)? |remain |return |continue |back )(?:\w+ ){0,2}?(?:at|in|to) )?(?:the )?"
-    r"(?:same\b|as (?:above|before)|ditto|continued?\W*$|continue (?:your |the )?stay\W*(?:$|\())",
+    r"(?:same\b|already (?:booked|covered|paid)|as (?:above|before)|ditto|continued?\W*$|continue (?:your |the )?stay\W*(?:$|\())",
     re.IGNORECASE,
 )
 _DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
@@ -22,7 +22,9 @@ _NIGHTS = re.compile(r"(?<![\d.$])(\d|two|three|four|five|six)[ -]nights?\b", re
 _RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _OUTING = re.compile(r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In) ")
+_NO_SIGHT = re.compile(r"\b(?:attractions|sights|city|area|leisure|free|relax|rest)\b", re.IGNORECASE)
 _MOST_CITIES = 20
+_LONGEST_STAY = 99
 
 
 def written_days(sections: list[Section], request: Request | None) -> list[dict[str, Any]]:
@@ -65,6 +67,9 @@ class _Writer:
             titled = find_route(unmarked(section.title), self.cities, self.here) if section.title else None
             today = leg or titled or self._city_of(section)
             self._learn(today)
+        elif leg and len(today) == 1 and today[0] in leg and leg[0] != leg[1] and (in_form or self._are_cities(leg)):
+            today = leg  # the label gives one end of the journey that the day describes
+            self._learn(today)
         if today:
             self.here = today[-1]
         if in_form:
@@ -72,6 +77,9 @@ class _Writer:
         if not text or not (is_labelled or (leg and (mode_of(text) or flight_numbers(text)))):
             return today, "-"
         return today, written_transport(text, leg)
+
+    def _are_cities(self, leg: Leg) -> bool:
+        return leg[0] in self.cities and leg[1] in self.cities
 
     def _learn(self, cities: tuple[str, ...]) -> None:
         for city in cities:
@@ -95,7 +103,8 @@ class _Writer:
         """What the transport says, else what the day says, else where the flight that it names goes."""
         if not text:
             return None
-        leg = find_route(text, self.cities, None)
+        _, label, after_label = text.partition(FLIGHT_LABEL)
+        leg = (find_route(after_label, self.cities, None) if label else None) or find_route(text, self.cities, None)
         if leg is None and len(today) == 2:
             return today[0], today[1]
         leg = leg or (None if today else find_route(unmarked(title), self.cities, None))
@@ -147,6 +156,8 @@ class _Writer:
         if field == "attraction":
             if not is_listed and _OUTING.match(text.lstrip("*")):
                 places = [place for _, place in mentions(text, self.names, self.cities, field)]
+                if not places and _NO_SIGHT.search(text):
+                    return []
             places = places or self.places.attractions(text)
         elif place := self.places.place(text, kind):
             places = [place]
@@ -165,6 +176,8 @@ class _Writer:
             clauses = (clause for clause in re.split(r"[,;/(]", stay_text) if not _RULE_ON_NIGHTS.search(clause))
             nights = next(filter(None, map(_NIGHTS.search, clauses)), None) if "ight" in stay_text else None
             self.nights_left = _count(nights[1]) - 1 if nights and values["accommodation"] else 0
+            if values["accommodation"] and ("entire stay" in stay_text or "whole stay" in stay_text):
+                self.nights_left = _LONGEST_STAY
         elif self.nights_left > 0 and len(today) < 2:
             values["accommodation"] = [self.days[-1]["accommodation"]]
             self.nights_left -= 1

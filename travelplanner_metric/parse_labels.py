@@ -10,8 +10,9 @@ LONGEST_LABEL = 60
 _SPELLINGS = {
     "current_city": r"(?:current ?)?(?:city|cities)|current location|route",
     "transportation": (
-        r"(?:mode of |intercity |return )?transport(?:ation)?(?: mode)?|travel|transit|getting there"
-        r"|(?:(?:return|outbound|inbound|departure|departing) )?flight(?: number| no)?|self driv(?:ing|e)|taxi|drive"
+        r"(?:(?:mode of |intercity |return )?transport(?:ation)?(?: mode)?|travel|transit|getting there"
+        r"|(?:(?:return|outbound|inbound|departure|departing) )?flight(?: number| no)?|self driv(?:ing|e)|taxi|drive)"
+        r"(?: (?:from|to) .+)?"
     ),
     "breakfast": r"breakfast|brunch",
     "lunch": r"lunch",
@@ -25,7 +26,7 @@ _SPELLINGS = {
     GROUP: r"meals?|dining|food|restaurants|(?:early |late )?(?:morning|afternoon|evening)|night|midday|noon",
 }
 _LABEL = re.compile(
-    "(?:(?:suggested|recommended|selected) )?(?:{})(?: (?:options?|details|suggestions?|(?:in|from|to) .+))?".format(
+    "(?:(?:suggested|recommended|selected) )?(?:{})(?: options?| details| suggestions?)?(?: in (?!.* at ).+)?".format(
         "|".join(f"(?P<{label}>{spelling})" for label, spelling in _SPELLINGS.items())
     )
 )

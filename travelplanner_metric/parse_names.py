@@ -39,10 +39,8 @@ class Names:
                     return place
         return None
 
-    def end_at(self, text: str, position: int, kind: str) -> int:
-        """Where the listed name at `position` ends, or `position` if there is none."""
-        place = self.at(text, position, kind)
-        return position + len(place[1]) if place else position
+    def lists(self, city: str) -> bool:
+        return (RESTAURANTS, city) in self._tables
 
     def cities_of(self, kind: str, name: str) -> list[str]:
         """The cities that list exactly this name."""

@@ -2,15 +2,15 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from .parse_dates import numbered
 from .parse_labels import DAY_NUMBER, DETAIL, GROUP, LONGEST_LABEL, NAME, day_number, label_of
 from .parse_names import Names
 from .parse_tables import without_tables
 from .terms import PLAN_FIELDS
 
-_HAS_DAY = re.compile(r"ay|AY|\|")
 _DAY = re.compile(
     rf"""(?:\W{{0,12}}(?:(?:Action[ ]?\d*:[ ])?Finish\[|(?:travel[ ])?(?:plan|itinerary):))?
     [\W\d_]{{0,16}}?(?:[a-z]{{3,9}}\.?,?[ ](?:[a-z]{{3,9}}[ ])?\d[\w, ]{{0,10}}[ ][-–—(|]\ ?)?
@@ -39,6 +39,7 @@ _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|ul|ol)>|(</?(?:p|li|div|h\d)>)")
 _ENTITY = re.compile(r"&(?:amp|quot|nbsp|#39);")
 _STAND_INS = {"\n": "\ue000", "|": "\ue001"}
 _HIDE = str.maketrans(_STAND_INS)
+_USUAL_LABELS = {name.replace("_", " ").title(): name for name in PLAN_FIELDS}
 _LONGEST_RANGE = 10
 _DAYS = 100
 
@@ -59,12 +60,11 @@ class Section:
     entries: list[Entry] = field(default_factory=list)
 
 
-def text_drafts(text: str, names: Names) -> list[list[Section]]:
+def text_drafts(text: str, names: Names, dates: Sequence[str]) -> list[list[Section]]:
     """Each run of days, in order. A draft ends where the days' numbers start again."""
-    if not _HAS_DAY.search(text):
-        return []
     drafts: list[list[Section]] = []
-    for first, last, title, lines in _blocks(text, names):
+    all_lines = _lines(text, names)
+    for first, last, title, lines in list(_blocks(all_lines)) or _blocks(numbered(all_lines, dates)):
         section = Section(first, title, _DayReader(names).read(lines))
         if not section.entries and not title:
             continue
@@ -89,10 +89,10 @@ def _repeats(previous: Section, section: Section) -> bool:
     return not fields or any(entry.field in fields for entry in section.entries)
 
 
-def _blocks(text: str, names: Names) -> Iterator[tuple[int, int, str, list[str]]]:
+def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str]]]:
     """The first and last number, the title and the lines of each day."""
     block: tuple[int, int, str, list[str]] | None = None
-    for line in _lines(text, names):
+    for line in lines:
         found = _DAY.match(line.lstrip()) if "day" in line[:60].lower() else None
         if found:
             if block:
@@ -108,10 +108,11 @@ def _blocks(text: str, names: Names) -> Iterator[tuple[int, int, str, list[str]]
 
 
 def _says_more(title: str) -> bool:
-    return label_of(title.partition(":")[0]) in PLAN_FIELDS or len(title) > 70 or " at " in title or " F" in title
+    words, colon, _ = title.partition(":")
+    return bool(colon and label_of(words) in PLAN_FIELDS) or len(title) > 70 or " at " in title or " F" in title
 
 
-def _lines(text: str, names: Names) -> Iterator[str]:
+def _lines(text: str, names: Names) -> list[str]:
     if "<" in text:
         text = _TAG.sub(lambda tag: "\n" if tag[1] else "", text)
     if "&" in text:
@@ -122,9 +123,10 @@ def _lines(text: str, names: Names) -> Iterator[str]:
         # The reference's tables show a line break as a backslash and an n.
         for spelling in (name, name.replace("\n", "\\n")):
             text = text.replace(spelling, name.translate(_HIDE))
-    lines = text.split("\n")
-    for line in without_tables(lines) if "|" in text else lines:
-        yield line if line.isascii() else line.replace("\ue000", "\n").replace("\ue001", "|")
+    lines = text.replace("\\n", "\n").split("\n")
+    if "|" in text:
+        lines = list(without_tables(lines))
+    return lines if text.isascii() else [line.replace("\ue000", "\n").replace("\ue001", "|") for line in lines]
 
 
 class _DayReader:
@@ -151,6 +153,10 @@ class _DayReader:
 
     def _line(self, line: str, after_gap: bool) -> bool:
         """Reads one line. False means that the day is over, and a budget or the like begins."""
+        words, _, value = line.partition(": ")
+        if words in _USUAL_LABELS and value[:1].isalpha():  # most lines, so they skip the patterns below
+            self._field(_USUAL_LABELS[words], words, value, 0, False)
+            return True
         start = _BULLET.match(line)
         assert start
         is_bulleted = bool(start[2].strip()) and not start[2].startswith("#")
@@ -169,11 +175,14 @@ class _DayReader:
             self.parent, self.is_past_prose = None, self.is_past_prose or not is_bulleted
         elif label == GROUP:
             self.parent = None
-            if value:
-                return self._line(f"{start[1]}- {value}", False) if _starts_field(value) else self._sentence(value)
+            inner, words_inside, value_inside = _split_label(value)
+            if inner in PLAN_FIELDS:
+                self._field(inner, words_inside, value_inside, depth, False)
+            elif value:
+                self._sentence(f"Dine at {value}" if "dining" in words.lower() else value)
         elif self.parent and (is_below or self._is_next_item(label, depth, after_gap)):
             self._below(self.parent, label, body, value, depth)
-        elif label != DETAIL or tells_a_time(words):
+        elif label != DETAIL or _is_departure(words):
             self.parent = None
             # A paragraph after a list of labels is a closing remark.
             if after_gap and not depth and sum(entry.field is not None for entry in self.entries[:20]) > 2:
@@ -186,10 +195,9 @@ class _DayReader:
             return not after_gap
         return self.takes_items and depth == self.depth == 0 and (self.item_depth is None or not after_gap)
 
-    def _sentence(self, text: str) -> bool:
+    def _sentence(self, text: str) -> None:
         if not self.is_past_prose:
             self.entries.append(Entry(None, text))
-        return True
 
     def _field(self, name: str, words: str, value: str, depth: int, is_below: bool) -> None:
         if name == "transportation" and not words.strip("*_ ").lower().startswith(("transport", "mode", "travel:")):
@@ -218,7 +226,7 @@ class _DayReader:
             parent.details.append(body)
 
 
-def tells_a_time(words: str) -> bool:
+def _is_departure(words: str) -> bool:
     return words.strip("*_ ").lower() in ("departure", "arrival")
 
 
@@ -229,10 +237,6 @@ def _is_description(body: str) -> bool:
 
 def _has_two_labels(line: str) -> bool:
     return line.count(":") > 1 and not line.startswith("Transportation: Flight Number") or line.count(":") > 6
-
-
-def _starts_field(value: str) -> bool:
-    return _split_label(value)[0] in PLAN_FIELDS
 
 
 def _is_closing(body: str, words: str, value: str) -> bool:
@@ -251,7 +255,7 @@ def _split_label(body: str) -> tuple[str | None, str, str]:
         if label_of(body[: dash.start()]) in (*PLAN_FIELDS, GROUP):
             words, value = body[: dash.start()], body[dash.end() :]
             label = label_of(words)
-    if not colon and label == DETAIL:
+    if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
         label = None
     for mark in ("**", "__", "*", "_"):
         if words.count(mark) % 2 and mark in words[:6]:  # the emphasis closes after the colon, or after the value

@@ -17,39 +17,49 @@ CUISINES = (
     "American|Chinese|French|Indian|Italian|Mediterranean|Mexican|Japanese|Thai|Asian|Southern|BBQ|Seafood|Fast Food"
     "|Desserts|Bakery|Cafe|Pizza|Tea"
 )
-_FACTS = (
-    r"(?:(?:average|avg\.?|estimated|est\.|approx\.?|total|aggregate|entry) )?"
-    r"(?:cost|price|rating|rated|cuisines?|fee|address|room type|house rules|min(?:imum|\.)? nights?|free)\b"
+SIGHT = re.compile(
+    r"\b(?:Museums?|Park|Zoo|Gardens?|Aquarium|Cent(?:er|re)|Gallery|Trail|Memorial|Monument|Square|Plaza|Bridge|Tower"
+    r"|Theat(?:er|re)|Castle|Cathedral|Church|Pier|Market|Arboretum|Preserve|Site|Hall|House|Lighthouse|Observatory)\b"
 )
-_PRICE = rf"[~≈]?\s?[$€£]\s?\d|\d[\d.,]{{0,9}} ?(?:USD|dollars|nights?\b|stars?\b)|(?i:{_FACTS})"
-_ROOMS = r"(?:Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom)"
-_IS_REMARK = re.compile(rf"^\W*(?:[a-z]|(?:{CUISINES})\s?[,/&)\]]|{_ROOMS}|No |Day \d)|[$€£:]|{_PRICE}|\d\.\d|cuisine")
-_PRICE_TAIL = re.compile(rf"(?:[,;.:]| [-–—|@]| for| at| ?[–—])? (?:{_PRICE})(?<![a-z])|[,;.] (?:{_PRICE})")
+_FACT = (
+    r"[~≈]?[$€£] ?\d|\d[\d.,]{0,9} ?(?:USD|dollars|nights?\b|stars?\b)|Entire home/apt"
+    r"|(?i:(?:(?:average|avg\.?|estimated|est\.|approx\.?|total|aggregate|entry|ticket) )?"
+    r"(?:cost|price|priced|rating|rated|cuisines?|fee|address|phone|website|room type|house.rules|min(?:imum|\.)? nights?)"
+    r"(?::| ?[~$\d]| (?:of|at|is|per)\b)|free(?: entry| admission)?\.?$)"
+)
+_ROOM = r"(?:Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom)"
+_IS_FACT = re.compile(_FACT)
+_IS_CUISINE = re.compile(CUISINES)
+_IS_REMARK = re.compile(
+    rf"^ ?[(\[](?:[a-z]|(?:{CUISINES}) ?[,/&)\]]|{_ROOM}|No |Day \d|Free)|[$€£:]|\d\.\d|\d nights?|cuisine"
+)
+_FACT_TAIL = re.compile(rf"(?:[,;.:–—]| [-–—|@]| for| at) ?(?:{_FACT})| [$€£]\d")
 _REMARK_TAIL = re.compile(
-    rf"""(?:[,;.:]|\ [-–—|@]|\ for|\ at|[–—])\ ?(?:{_PRICE.replace(" ", "[ ]")}) | \ [$€£]\d
-    | (?:\ [-–|]\ |\ ?—\ ?|:\ )
-        (?:[a-z]|(?:An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No)\ [a-z]|{_ROOMS.replace(" ", "[ ]")}
-        |(?:{CUISINES.replace(" ", "[ ]")})(?:,|\ cuisine|\ \(|\.?$))
-    | ,\ (?:which|where|known|offering|serving|located|featuring|with|an?|\d{{1,5}}\ [A-Z]\w*\ [A-Z]\w*,)\ [a-zA-Z]
-    | \ (?:for|to)\ (?:an?|the|some|your|breakfast|lunch|dinner|enjoy|see|learn|explore)(?:\ [a-z]|\.?$)
-    | (?<=[a-z]{{3}})\.\ [A-Z]\w*\ [a-z] | \ [{EMOJI}]""",
-    re.VERBOSE,
+    rf"(?: [-–|] | ?— ?|: )(?:[a-z]|{_ROOM}|(?:{CUISINES})(?:,| cuisine| food|\.?$)"
+    r"|(?:An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No) [a-z])"
+    rf"|, (?:an?|with|{_ROOM},|(?:{CUISINES})(?= cuisine)|\d{{1,5}}(?= [A-Z]\w* [A-Z])) "
+    r"|,? (?:which|where|known for|offering|serving|located|featuring) "
+    r"| (?:for|to) (?:an?|the|some|your|breakfast|lunch|dinner|enjoy|see|learn|explore)(?: [a-z]|\.?$)"
+    rf"| for (?:some )?(?:{CUISINES}) [a-z]|(?<=[a-z]{{3}})\. [A-Z]\w* [a-z]| [{EMOJI}]"
 )
-_AFTER_CITY = rf"(?:, ?(?:{STATE})\b)?(?= ?(?:$|[(\[\],;.:!|–—$\"'{EMOJI}]|- )| (?:for|at|to|with|before|after) )"
+_AFTER_CITY = rf"(?:, ?(?:{STATE})\b)?(?= ?(?:$|[(\[\],;.:!|–—$\"'{EMOJI}]|- )| (?:for|at|to|with|before|after) [^A-Z])"
 _CITY_TAIL = re.compile(rf"(, ?| in | [-–—] | ?\()({CITY})\)?{_AFTER_CITY}")
 _LEAD_IN = re.compile(
-    r"(?:(?:Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continue|Spend|Overnight|Book|Breakfast"
-    r"|Lunch|Dinner|[a-z]+)(?:[ -][a-z]+){0,6}? (?:at|into|to|in(?! (?:at|to)))|[Aa]t|Try|Visit):? (?:the )?(?=[^a-z])"
+    r"(?:(?:Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After"
+    rf"|Breakfast|Lunch|Dinner|have|enjoy|stay|check|{CUISINES})(?:,?[ -](?:[a-z]+|{CUISINES}|In)){{0,7}}? "
+    r"(?:at|into|(?P<weak>to|in)(?! (?:at|to)))|[Aa]t|(?P<verb>Try|Visit)):? (?:the )?(?=[^a-z])"
 )
-_ON_THE_WAY = re.compile(
-    r"(?i:(?:(?:packed|quick|breakfast|lunch|dinner|meals?|snacks?) ){0,2}"
-    r"(?:on the (?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|(?:at )?home"
-    r"|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip))(?:$|[,.]| \(| (?:to|from|before|in) )"
+_NO_PLACE = re.compile(
+    r"(?i:(?:(?:quick|breakfast|lunch|dinner|meals?|snacks?) ){0,2}"
+    r"(?:on[ -]the[ -](?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|at home|packed"
+    r"|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip|upon arrival|there (?:is|are) no))"
+    r"(?:$|[,.]? [a-z(]|\.$)|(?i:check(?:ed|ing)?[ -]?out\b)"
 )
-_CHECK_OUT = re.compile(r"check(?:ed|ing)?[ -]?out\b(?!.*check[ -]?in)", re.IGNORECASE)
+_NAMES_ONE = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")
 _SEPARATOR = re.compile(r"\([^()]*\)|;|,(?: and| then)? (?:the )?| (?:and|&|\+|then|→) (?:the )?")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’"}
-_OPENING = "*_`\"'“‘[ "
+_OPENING = "*_`\"'“‘ "
+_CLOSING = "*_`\"'”’"
 
 
 class Place(NamedTuple):
@@ -68,134 +78,148 @@ class PlaceReader:
         return f"{place.name}, {city}" if city else place.name
 
     def _likely_city(self, name: str, kind: str, today: Sequence[str]) -> str | None:
-        if len(today) == 2:
-            listed = self.names.cities_of(kind, name)
-            for city in reversed(today):
-                if city in listed:
-                    return city
-            if kind != ACCOMMODATIONS and not self.names.has_part(kind, today[1], name):
-                is_way_home = not self.names.has_part(kind, today[1], "\n")
-                if self.names.has_part(kind, today[0], "\n" if is_way_home else name):
-                    return today[0]
-        return today[-1] if today else None
+        if len(today) < 2:
+            return today[0] if today else None
+        start, end = today
+        listed = self.names.cities_of(kind, name)
+        if end in listed or start in listed:
+            return end if end in listed else start
+        if kind == ACCOMMODATIONS or self.names.has_part(kind, end, name):
+            return end
+        is_way_home = self.names.lists(start) and not self.names.lists(end)
+        return start if is_way_home or self.names.has_part(kind, start, name) else end
 
     def place(self, value: str, kind: str) -> Place | None:
         """The one place that a value names, or None if it says that there is none."""
         name, _, city = value.rpartition(", ")
         if city in self.names.cities_of(kind, name):
             return Place(name, city)
-        value, safe = self._from_the_name(value, kind)
-        if not safe:
-            if says_nothing(value) or _ON_THE_WAY.match(value) or _CHECK_OUT.match(value):
+        head, rest = self._from_the_name(value, kind)
+        if not head:
+            if says_nothing(rest) or (_NO_PLACE.match(rest) and not _NAMES_ONE.search(rest)):
                 return None
-            if lead_in := _LEAD_IN.match(value):
-                value, safe = self._from_the_name(value[lead_in.end() :], kind)
-        head, rest = value[:safe], value[safe:]
-        rest = BRACKETS.sub(lambda found: "" if _IS_REMARK.search(found[0]) else found[0], rest)
-        words, stated = self._split_city(rest, head)
-        if stated:
-            tail = _PRICE_TAIL.search(words)
-        else:
-            words = self._without_brackets(head, words, kind)
-            tail = _REMARK_TAIL.search(words)
-        name = (head + (words[: tail.start()] if tail else words).rstrip(" ,;:." if not stated else " ,")).strip()
+            if lead_in := _LEAD_IN.match(rest):
+                named = self._from_the_name(rest[lead_in.end() :], kind)
+                # "Stay close to Harlem" may be a name, and "Harlem" alone would match a real one.
+                if named[0] or not (lead_in["weak"] or (lead_in["verb"] and kind == ACCOMMODATIONS)):
+                    head, rest = named
+        if "(" in rest or "[" in rest:
+            rest = BRACKETS.sub(lambda found: "" if _IS_REMARK.search(found[0]) else found[0], rest)
+        if not rest:
+            return Place(head) if head else None
+        words, stated = self._split_city(head, rest)
+        if stated is None:
+            words = self._without_remarks(head, words, kind)
+        name = (head + words).strip()
         return Place(name, stated) if name else None
 
-    def _from_the_name(self, value: str, kind: str) -> tuple[str, int]:
-        """The value without markup, and the length of the listed or quoted name that it starts with."""
+    def _from_the_name(self, value: str, kind: str) -> tuple[str, str]:
+        """The listed name that the value starts with, if any, and the rest without markup."""
         for start in range(min(len(value) - len(value.lstrip(_OPENING)), 4) + 1):
-            end = self.names.end_at(value, start, kind)
-            if end > start:
-                rest = value[end:].lstrip("*_`\"'”’") if start else value[end:]
-                if start and value[0] == "[":
-                    break
-                return value[start:end] + unmarked("." + rest)[1:], end - start
-        value = unmarked(value)
-        if value.startswith(("- ", "– ")) and not says_nothing(value):
-            value = value[2:]
-        if value[:1] in _QUOTES and (end := value.rfind(_QUOTES[value[0]])) > 0:
-            value = value[1:end] + value[end + 1 :]
-        return value, self.names.end_at(value, 0, kind)
+            if listed := self.names.at(value, start, kind):
+                rest = value[start + len(listed[1]) :]
+                return listed[1], rest and unmarked("." + (rest.lstrip(_CLOSING) if start else rest))[1:]
+        plain = unmarked(value)
+        if plain.startswith(("- ", "– ")) and not says_nothing(plain):
+            plain = plain[2:]
+        if plain[:1] in _QUOTES and (end := plain.rfind(_QUOTES[plain[0]])) > 0:
+            plain = plain[1:end] + plain[end + 1 :]
+        listed = self.names.at(plain, 0, kind) if plain != value else None
+        return (listed[1], plain[len(listed[1]) :]) if listed else ("", plain)
 
-    def _split_city(self, text: str, head: str) -> tuple[str, str | None]:
-        """The text before its last city, and that city."""
-        split: tuple[str, str | None] = text, None
+    def _split_city(self, head: str, text: str) -> tuple[str, str | None]:
+        """What comes before the last city and before any price, and that city."""
+        fact = _FACT_TAIL.search(text)
+        facts_start = end = fact.start() if fact else len(text)
+        stated = None
         for found in _CITY_TAIL.finditer(text):
             joint, city = found.groups()
-            if city in self.cities:
-                # "Museum of Art in Dallas" may be a name, so another joint than a comma needs a listed one.
-                if joint[0] == "," or (split[1] is None and (not head or not found.start())):
-                    split = text[: found.start()], city
-            elif joint[0] == "," and split[1] is None and self._may_be_city(city, text[found.end() : found.end() + 2]):
-                split = text[: found.start()], city
-        if split[1] and (remark := _REMARK_TAIL.match(split[0])) and head and _IS_REMARK.search(remark[0]):
-            return "", split[1]
-        return split
+            is_known, is_early = city in self.cities, found.start() < facts_start
+            if joint[0] != ",":  # "Museum of Art in Dallas" may be a name that only begins with a listed one
+                is_city = is_known and is_early and stated is None and not (head and found.start())
+            elif is_known:
+                is_city = is_early or stated is None
+            else:
+                is_last = found.end() >= facts_start or not text.startswith((",", ":"), found.end())
+                is_city = is_early and is_last and stated is None and not _IS_CUISINE.fullmatch(city)
+            if is_city:
+                end, stated = min(found.start(), facts_start), city
+        return text[:end].rstrip(" ,"), stated
 
-    @staticmethod
-    def _may_be_city(words: str, after: str) -> bool:
-        return not after.startswith((",", ":")) and words not in CUISINES.split("|") and not re.match(_PRICE, words)
+    def _without_remarks(self, head: str, words: str, kind: str) -> str:
+        if not words or (head and words.startswith(". ")):
+            return ""
+        bare = words
+        if found := BRACKETS.search(words):
+            # Without its brackets, an invented "Falls (Upper)" would match a listed "Falls (Lower)".
+            is_variant = (found.start() or not head) and self._is_part(f"{head}{words[: found.start()]} (", kind)
+            bare = words if is_variant else BRACKETS.sub("", words)
+        if tail := _REMARK_TAIL.search(bare):
+            # The first words of an invented name would match any real name that has them.
+            stem = bare[: tail.start()]
+            if head or (kind != ACCOMMODATIONS and " " in stem) or not self._is_part(stem, kind):
+                bare = stem
+        return bare.rstrip(" ,;:.]" if "[" not in bare else " ,;:.")
 
-    def _without_brackets(self, head: str, words: str, kind: str) -> str:
-        found = BRACKETS.search(words)
-        if found is None:
-            return words
-        # Without its brackets, an invented "Falls (Upper)" would match a listed "Falls (Lower)".
-        stem = head + words[: found.start()]
-        if not (head and head == stem) and any(self.names.has_part(kind, city, f"{stem} (") for city in self.cities):
-            return words
-        return BRACKETS.sub("", words)
+    def _is_part(self, words: str, kind: str) -> bool:
+        return any(self.names.has_part(kind, city, words) for city in self.cities)
 
     def attractions(self, value: str) -> list[Place]:
-        places = (self.place(piece, ATTRACTIONS) for piece in self._pieces(value))
+        places = (self.place(piece.strip(), ATTRACTIONS) for piece in self._pieces(value))
         return [place for place in places if place]
 
     def _pieces(self, value: str) -> Iterator[str]:
         """Splits at semicolons, and at a comma or an `and` that stands between two places."""
-        start, safe = self._piece_at(value, 0)
-        # Where semicolons or a final city set the form, an unlisted name keeps its commas.
-        is_list = ";" not in value and not any(f", {city}" in value for city in self.cities)
-        after_city = -1
+        start, name_end = 0, self._listed_end(value, 0)
+        place_end = name_end  # where the piece's listed name or its city ends, with any brackets
+        is_in_facts = False
+        is_list: bool | None = None
         for found in _SEPARATOR.finditer(value):
-            if found.start() < safe or found[0].startswith("("):
-                safe = found.end() if found.start() - safe in (0, 1) and safe > start else safe
+            at, following = found.span()
+            if at < name_end:
                 continue
-            following, following_safe = self._piece_at(value, found.end())
+            if found[0][0] == "(":
+                place_end = following if start < place_end >= at - 3 else place_end
+                continue
+            following_end = self._listed_end(value, following)
             if found[0] != ";":
-                city = _CITY_TAIL.match(value, found.start())
-                if city and following_safe <= city.end() and (city[2] in self.cities or self._is_last(city, is_list)):
-                    after_city = city.end()
+                if is_list is None:
+                    is_list = self._is_plain_list(value)
+                if (city_end := self._city_end(value, at, is_list)) >= max(following_end, at + 1):
+                    name_end = place_end = city_end
                     continue
-                if city := next((c for c in self.cities if value.startswith(f", {c} and ", found.start())), None):
-                    after_city = found.start() + len(city) + 2
+                is_in_facts = is_in_facts or bool(_IS_FACT.match(value, following))
+                is_between = start < place_end >= at - 2 or (is_list and found[0][0] == ",")
+                is_name = value[following : following + 1].isupper() and not value.startswith("Jr", following)
+                if following_end == following and (is_in_facts or not (is_between and is_name)):
                     continue
-                is_between = following_safe > following or start < safe >= found.start() - 2
-                is_between = is_between or found.start() == after_city or (is_list and found[0].startswith(","))
-                starts_name = following_safe > following or value[following : following + 1].isupper()
-                if not (is_between and starts_name) or found.start() < after_city or _is_fact(value, following):
+                if following_end > following and not is_between and found[0][0] != "," and not is_list:
                     continue
-            yield value[start : found.start()].strip()
-            start, safe = following, following_safe
-        yield value[start:].strip()
+            yield value[start:at]
+            start, name_end, place_end, is_in_facts = following, following_end, following_end, False
+        yield value[start:]
 
-    def _is_last(self, city: re.Match[str], is_list: bool) -> bool:
-        """Whether unknown words after a comma are a city, rather than the next place in a list."""
-        return not is_list or bool(re.fullmatch(STATE, city[2]))
+    def _is_plain_list(self, value: str) -> bool:
+        """Where semicolons or cities set the form, an unlisted name keeps its commas."""
+        has_city = any(tail[1][0] == "," and tail[2] in self.cities for tail in _CITY_TAIL.finditer(value))
+        return not (";" in value or has_city or "Address" in value)
 
-    def _piece_at(self, value: str, start: int) -> tuple[int, int]:
-        """Where a piece starts, and where the listed name at its start ends."""
-        start += value.startswith(" ", start)
-        for position in range(start, start + 3):
-            end = self.names.end_at(value, position, ATTRACTIONS)
-            if end > position:
-                return start, end
-            if not value.startswith(tuple(_OPENING), position):
+    def _city_end(self, value: str, comma: int, is_list: bool) -> int:
+        """Where the city after this comma ends, or -1 if the words are no city."""
+        for city in self.cities:
+            if value.startswith(f", {city} and ", comma):
+                return comma + len(city) + 2
+        found = _CITY_TAIL.match(value, comma)
+        if not found or found[1][0] != ",":
+            return -1
+        may_be_city = not SIGHT.search(found[2]) and not (is_list and value.count(",", 0, 500) > 1)
+        return found.end() if found[2] in self.cities or may_be_city else -1
+
+    def _listed_end(self, value: str, start: int) -> int:
+        """Where the listed attraction at `start` ends, or `start` if there is none."""
+        for position in range(start, min(start + 4, len(value))):
+            if listed := self.names.at(value, position, ATTRACTIONS):
+                return position + len(listed[1])
+            if value[position] not in _OPENING:
                 break
-        return start, start
-
-
-_FACT = re.compile(rf"{_PRICE}|Jr\.")
-
-
-def _is_fact(value: str, position: int) -> bool:
-    return bool(_FACT.match(value, position))
+        return start

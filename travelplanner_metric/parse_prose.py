@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from .parse_markup import BRACKETS, unmarked
 from .parse_names import Names
-from .parse_places import CUISINES, Place
+from .parse_places import CUISINES, SIGHT, Place
 from .parse_travel import FLIGHT_NUMBER, STATE
 from .records import ACCOMMODATIONS, ATTRACTIONS, RESTAURANTS
 from .terms import MEALS
@@ -22,6 +22,12 @@ _WORD = r"[A-ZÀ-Þ][\w'’&+/-]*(?:(?<=\b[A-Z])\.|(?<=\b(?:St|Mt|Ft|Jr|Dr))\.|!
 _MORE = rf"(?: (?:(?:of|de|del|la|las|los|du|on|&|-)(?: the| la| las)? )?(?:{_WORD}|\d+\b(?![:.]\d| [a-z])))"
 _CAPITALS = re.compile(rf"{_WORD}{_MORE}{{0,12}}")
 _LONGER = re.compile(rf"{_MORE}{{1,12}}")
+_ENDS_A_NAME = (
+    r"for|and|or|which|where|that|at|to|after|before|again|tonight|then|if|as|is|offers?|serves?|from|until|upon|around"
+    r"|\w+ing|located|known|priced|in the (?:morning|afternoon|evening)"
+)
+_MORE_OF_A_STAY = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME})\b)[\w/&'+]+){{1,12}}")
+_MORE_OF_A_NAME = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME}|with|in|on|near|by|during)\b)[a-z]+){{1,4}}")
 _START = re.compile(r"""(?<![\w'’])(?:["“](?P<quoted>[^"“”]{2,120})["”]|[^\sa-z(]|(?<=at )[a-z])""")
 _BEFORE_NAME = re.compile(
     r"(?:\b(?:at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around"
@@ -32,8 +38,9 @@ _NOT_A_PLACE = re.compile(
     rf"(?:{CUISINES}|{STATE}|Day \d+|(?:March|April) \d*|\w{{3,6}}day|Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have"
     r"|Check\S*|Stay|Head|Take|Spend|The|A|I|F\d+|Flight.*|.*Airport.*|Airbnb|Uber|Cost|Price|Average.*|Free|Total.*)"
 )
+_VERB = re.compile("Enjoy|Have|Head|Take|Spend|Relax|Check|Go|Experience|Shop|Morning|Afternoon|Evening")
 _CITY_AFTER = re.compile(r"""["”*]{0,3}(?:,| in) """)
-_SENTENCE_END = re.compile(r"(?<=[a-z)\d]{3})[.;] (?=[A-Z])")
+_SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")
 _ASIDE = re.compile(r"\W*(?:alternatively|or\b|if\b|note\b|optional|tip\b|please|this (?:plan|itinerary))", re.I)
 _TRAVELS = re.compile(r"\b(?:fl(?:y|ight)|driv(?:e|ing)|taxi|depart|road trip|travel (?:from|to|back)|return to)")
 _FIELD_OF_KIND = {ATTRACTIONS: "attraction", ACCOMMODATIONS: "accommodation"}
@@ -61,8 +68,9 @@ def mentions(line: str, names: Names, cities: Sequence[str], field: str | None =
     masked = "".join(pieces) + line[position:]
     masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
     lowered = masked.encode("ascii", "replace").decode().lower()  # keeps every position
-    cues = [(cue.start(), cue.lastgroup) for cue in _CUE.finditer(lowered)]
-    cues = sorted([*cues, *((stop.start(), "") for stop in _SENTENCE_END.finditer(masked))]) + [(len(line), "")]
+    cues = [(cue.start(), cue.lastgroup or "") for cue in _CUE.finditer(lowered)]
+    cues += [(stop.start(), "") for stop in _SENTENCE_END.finditer(masked)]
+    cues = [*sorted(cues), (len(line), "")]
 
     passed, before = 0, field
     for start, end, kind, place in found:
@@ -74,8 +82,14 @@ def mentions(line: str, names: Names, cities: Sequence[str], field: str | None =
             continue
         is_for_meal = after in MEALS and at - end < 40 and " for " in lowered[end:at] and "_" not in lowered[end:at]
         cue = after if is_for_meal and kind in (None, RESTAURANTS) and (before not in MEALS or at - end < 6) else before
-        if chosen := _field(cue, kind, after):
-            yield chosen, place
+        chosen = _field(cue, kind, after) or ("attraction" if cue is None and SIGHT.search(place.name) else None)
+        if chosen is None:
+            continue
+        # The first words of an invented name would match any real name that has them.
+        if place.city is None and line[end - 1] not in '"”' and (kind is None or chosen == "accommodation"):
+            more = (_MORE_OF_A_STAY if chosen == "accommodation" else _MORE_OF_A_NAME).match(line, end)
+            place = Place(place.name + more[0]) if more else place
+        yield chosen, place
 
 
 def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | None:
@@ -86,6 +100,14 @@ def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | Non
     if cue == "meal" or (kind == RESTAURANTS and cue is None):
         return next_cue if next_cue in MEALS else "dinner" if cue else None
     return cue
+
+
+def _may_be_name(line: str, run: re.Match[str]) -> bool:
+    if run.start():
+        return bool(_BEFORE_NAME.search(line, max(run.start() - 15, 0), run.start()))
+    # Any sentence starts with a capital.
+    first_word = run[0].partition(" ")[0]
+    return bool(SIGHT.search(run[0])) and not _CUE.match(first_word.lower()) and not _VERB.fullmatch(first_word)
 
 
 def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[int, int, str | None, Place]]:
@@ -103,7 +125,7 @@ def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[in
             position = start + len(name)
             if longer := _LONGER.match(line, position):  # a listed name that only begins what is written
                 kind, name, position = None, name + longer[0], longer.end()
-        elif start and _BEFORE_NAME.search(line, max(start - 15, 0), start) and (run := _CAPITALS.match(line, start)):
+        elif (run := _CAPITALS.match(line, start)) and _may_be_name(line, run):
             name, position = run[0], run.end()
             if _NOT_A_PLACE.fullmatch(name) or name.removesuffix("'s") in cities:
                 continue

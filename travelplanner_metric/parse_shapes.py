@@ -1,6 +1,7 @@
-"""Rewrites the parts of a JSON plan that the evaluator can't read: other key names, lists and objects.
+"""Rewrites a JSON plan that isn't in upstream's format: its keys, and its values that are lists or objects.
 
-A value that is text is never touched, and no missing key is added.
+A plan with upstream's keys stays as it is, so that it scores the same as a string and as a list. A value that is
+text is never touched, and no missing key is added.
 """
 
 from collections.abc import Iterator
@@ -21,7 +22,11 @@ _USUAL_KEYS = _FIELD_KEYS | {"day", "days"}
 def in_shape(days: list[Any], request: Request | None) -> list[Any]:
     objects = [day for day in days if isinstance(day, dict)]
     keys = {key for day in objects for key in day}
-    absent = _FIELD_KEYS - keys
+    if keys <= _USUAL_KEYS:
+        return days
+    if any(key != key.strip() for key in keys):
+        days = [_trimmed(day) if isinstance(day, dict) else day for day in days]
+    absent = _FIELD_KEYS - {key.strip() for key in keys}
     if not absent or not any(label_of(key) in absent or label_of(key) == GROUP for key in keys):
         return days
     days = [_renamed(day, absent) if isinstance(day, dict) else day for day in days]
@@ -31,6 +36,10 @@ def in_shape(days: list[Any], request: Request | None) -> list[Any]:
                 if isinstance(value := day.get(field), (list, dict)) and value:
                     day[field] = _as_text(field, value, day.get("current_city"), request)
     return days
+
+
+def _trimmed(day: dict[str, Any]) -> dict[str, Any]:
+    return {key if key.strip() in day else key.strip(): value for key, value in day.items()}
 
 
 def _renamed(day: dict[str, Any], absent: frozenset[str]) -> dict[str, Any]:

@@ -99,11 +99,14 @@ def _final_part(text: str) -> str:
 
 def _last_full_plan(text: str, request: Request | None, is_wrapped: bool = False) -> list[Any]:
     literals, wrapped = json_drafts(text)
+    if not literals and "{\\n" in text:  # line breaks that were escaped once too often
+        literals, _ = json_drafts(text := text.replace("\\n", "\n").replace('\\"', '"'))
     literal = _last_full_literal(literals, request)
     is_full = literal is not None and _is_full(literal, request)
     # Only what follows a full plan can replace it.
     rest = text[literal.end :] if literal and is_full else text
-    drafts = text_drafts(rest, names_of(request)) if "ay" in rest or "AY" in rest or "|" in rest else []
+    may_hold_plan = not is_full or rest.count("\n") > 2 and ("ay" in rest or "AY" in rest)
+    drafts = text_drafts(rest, names_of(request), request.dates if request else ()) if may_hold_plan else []
     for sections in _by_preference(drafts, request)[:_TRIES]:
         if literal and not _outweighs(sections, literal, is_full, request):
             break
