@@ -19,7 +19,7 @@ from .terms import (
     is_filled,
     named_mode,
 )
-from .trip import NOT_TEXT, Check, Day, Failure, NotText, Trip
+from .trip import NO_FLIGHT_LABEL, NO_LEG, NOT_TEXT, Check, Day, Failure, NotText, Trip
 
 _NOT_IN_SANDBOX = "is not in the sandbox"
 _OTHER_CITY = "is not in the day's city"
@@ -214,12 +214,12 @@ def _unknown_transport(day: Day, transport: str, sandbox: Sandbox) -> Failure | 
         return None
     leg = day.transport_leg()
     if leg is None:
-        return day.fail("transportation", 'has no "from A to B", and nor has current_city')
+        return day.fail("transportation", NO_LEG)
     if mode != FLIGHT:
         return None if sandbox.road(leg) else day.fail("transportation", "is not an available road trip")
     number = flight_number(transport)
     if number is None:
-        return day.fail("transportation", 'lacks the exact label "Flight Number: "')
+        return day.fail("transportation", NO_FLIGHT_LABEL)
     for flight in sandbox.flights(number):
         if (flight.origin, flight.destination) == leg:  # its date is never compared
             return None

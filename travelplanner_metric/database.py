@@ -108,14 +108,14 @@ ROW_ALONE = Database({})
 _FROM_THE_HUB = Database({}, downloads=True)
 
 
-def open_database(option: DatabaseOption) -> Database:
+def open_database(option: DatabaseOption, *, implicit: bool = False) -> Database:
+    """`implicit` says that the path came from `TRAVELPLANNER_DATABASE`, and so isn't meant for the sample."""
     if isinstance(option, Database):
         return option
     if not isinstance(option, (str, os.PathLike)) or option == "":
         raise InputError(f'database must be "auto", "reference", a folder or a zip file, not {quoted(option)}.')
-    implicit = option == "auto"
-    if implicit:
-        option = os.environ.get("TRAVELPLANNER_DATABASE") or "auto"
+    if option == "auto":
+        option, implicit = os.environ.get("TRAVELPLANNER_DATABASE") or "auto", True
     if option == "auto":
         _FROM_THE_HUB.forget_old_failures()
         return _FROM_THE_HUB

@@ -19,4 +19,6 @@ class KnownSplit(NamedTuple):
 KNOWN_SPLITS: dict[str, KnownSplit] = {
     "f0f1b0d96595": KnownSplit("train", "51830372a01c"),
     "815155bf6326": KnownSplit("validation", "d44afb64a370"),
+    "6d1b151308f2": KnownSplit("sample-train", "5b6777928219"),
+    "a0be80227a90": KnownSplit("sample-validation", "2181c2124a1b"),
 }

@@ -42,6 +42,7 @@ class Request:
     dates: tuple[str, ...]
     text: str | None
     level: str | None
+    split: str | None
     reference: Reference
 
     @cached_property
@@ -140,6 +141,7 @@ def _read(cells: dict[str, Any]) -> Request:
             "dates": _texts(_decoded(cells, "dates" if "dates" in cells else "date") or [], "dates"),
             "text": cells["query"] if isinstance(cells.get("query"), str) else None,
             "level": cells["level"] if isinstance(cells.get("level"), str) else None,
+            "split": cells["split"] if isinstance(cells.get("split"), str) else None,
             "reference": Reference(read_entries(_decoded(cells, "reference_information") or [])),
         }
         if all(cells.get(label) is None for label in ("budget", "people_number", "visiting_city_number")):

@@ -1,13 +1,13 @@
 """Walks through references, whatever holds them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .errors import InputError, quoted
 from .query import COLUMNS, Query, Row, read_query
 
 
-def iter_rows(references: Any) -> Iterator[Row]:
+def iter_rows(references: Any) -> Iterable[Row]:
     """The rows of a `Dataset`, a slice of one (a dict of columns), a DataFrame, or any iterable of dicts."""
     if isinstance(references, Mapping):
         return _from_columns(references)
@@ -15,20 +15,19 @@ def iter_rows(references: Any) -> Iterator[Row]:
         # Decoding the raw_* and annotated columns would be most of the work.
         if wanted := [column for column in references.column_names or () if column in COLUMNS]:
             references = references.with_format(None).select_columns(wanted)
-        return iter(references)
-    if hasattr(references, "to_pylist"):
-        return iter(references.to_pylist())
-    if hasattr(references, "iterrows"):
-        return iter(references.to_dict("records"))
-    if isinstance(references, (str, bytes)) or not hasattr(references, "__iter__"):
+    elif hasattr(references, "to_pylist"):
+        references = references.to_pylist()
+    elif hasattr(references, "iterrows"):
+        references = references.to_dict("records")
+    if isinstance(references, (str, bytes)) or not isinstance(references, Iterable):
         raise InputError(
             'references must be rows, such as load_dataset(prepare(), "benchmark", split="validation"), '
             f"not {quoted(references)}."
         )
-    return iter(references)
+    return references
 
 
-def _from_columns(table: Mapping[str, Any]) -> Iterator[Row]:
+def _from_columns(table: Mapping[str, Any]) -> Iterable[Row]:
     if isinstance(table.get("org"), str):
         raise InputError("references is a single row. Put it in a list, or call judge(prediction, row).")
     if "org" not in table:

@@ -1,14 +1,16 @@
 """A plan as the checks see it: its first `days` days, each value read once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .errors import quoted
 from .query import Query
 from .sandbox import Sandbox
-from .terms import BLANKS, MEALS, Leg, find_leg, is_filled, without_state
+from .terms import BLANKS, FIELDS, FLIGHT, MEALS, Leg, billed_mode, find_leg, flight_number, is_filled, without_state
 
 NOT_TEXT = "is not text"
+NO_FLIGHT_LABEL = 'lacks the exact label "Flight Number: "'
+NO_LEG = 'has no "from A to B", and nor has current_city'
 
 
 class NotText(str):
@@ -94,6 +96,20 @@ class Day:
         if not isinstance(self.values["current_city"], str):
             return self.fail("current_city", NOT_TEXT)
         return self.fail("current_city", 'has "from" but is not of the form "from A to B"')
+
+    def unreadable_fields(self) -> Iterator[Failure]:
+        """All that the rules call unreadable, whether or not a check gets as far as reading it."""
+        if not self.cities:
+            yield self.unreadable_city()
+        for field in FIELDS:
+            value = self.values.get(field, "")
+            if not isinstance(value, str) and (field == "accommodation" or is_filled(value)):
+                yield self.fail(field, NOT_TEXT)
+        if self.transport and billed_mode(self.transport) == FLIGHT:
+            if flight_number(self.transport) is None:
+                yield self.fail("transportation", NO_FLIGHT_LABEL)
+            if self.transport_leg() is None:
+                yield self.fail("transportation", NO_LEG)
 
 
 class Trip:

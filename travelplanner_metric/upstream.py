@@ -1,8 +1,17 @@
-"""Where upstream's files are on the Hub, and the hashes of their official contents."""
+"""How to cite upstream, where its files are on the Hub, and the hashes of their official contents."""
 
 from typing import NamedTuple
 
 from .records import ACCOMMODATIONS, ATTRACTIONS, CITIES, DISTANCES, FLIGHTS, RESTAURANTS
+
+CITATION = """\
+@inproceedings{xie2024travelplanner,
+  author    = {Jian Xie and Kai Zhang and Jiangjie Chen and Tinghui Zhu and Renze Lou and
+               Yuandong Tian and Yanghua Xiao and Yu Su},
+  title     = {{TravelPlanner}: A Benchmark for Real-World Planning with Language Agents},
+  booktitle = {International Conference on Machine Learning (ICML)},
+  year      = {2024}
+}"""
 
 
 class Repository(NamedTuple):

@@ -1,0 +1,1 @@
+from travelplanner_metric.travelplanner_metric import TravelPlanner  # noqa: F401
