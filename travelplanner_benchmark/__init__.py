@@ -1,0 +1,22 @@
+"""The TravelPlanner dataset and the tools around it. Scoring is in `travelplanner_metric`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from travelplanner_metric import __version__
+
+if TYPE_CHECKING:
+    from .dataset.build import prepare
+    from .dataset.builder import TravelPlannerBuilder
+    from .prompts import planning_prompt
+
+__all__ = ["TravelPlannerBuilder", "__version__", "planning_prompt", "prepare"]
+
+# Imported on first use, because `datasets` takes over a second to load.
+_MODULES = {"prepare": ".dataset.build", "TravelPlannerBuilder": ".dataset.builder", "planning_prompt": ".prompts"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)

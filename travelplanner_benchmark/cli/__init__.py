@@ -1,0 +1,67 @@
+"""The `travelplanner` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from travelplanner_metric import InputError, TravelPlannerWarning, __version__
+from travelplanner_metric.errors import printable
+
+COMMANDS = {
+    "demo": "build, load and score the invented sample, with no network",
+    "build": "write the dataset as a folder for load_dataset and the Hub",
+    "download": "fetch upstream's CSV files and database into a folder",
+    "score": "score a submission",
+    "check": "find what would crash upstream's evaluator or silently lose points; needs no labels",
+    "convert": "write a submission in the leaderboard's format",
+    "compare": "test whether the differences between runs are real",
+    "baseline": "write the paper's greedy search as a submission",
+    "push": "publish the dataset and the metric to the Hub",
+    "register": 'make evaluate.load("travelplanner") work from any folder',
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The exit status is 0, 1 if `check` finds errors, or 2 if the input can't be used."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="travelplanner", description="Load and score the TravelPlanner benchmark.")
+    parser.add_argument("--version", action="version", version=f"travelplanner {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name in argv[:1]:  # the others' imports would only slow this one down
+            module = import_module(f".{name}", __name__)
+            module.add_arguments(subparser)
+            subparser.set_defaults(command=module.run)
+    arguments = parser.parse_args(argv)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", TravelPlannerWarning)
+        shown: set[str] = set()
+
+        def show_once(message: object, *_: object, **__: object) -> None:
+            if str(message) not in shown:
+                shown.add(str(message))
+                _say("warning", message)
+
+        warnings.showwarning = show_once
+        try:
+            return arguments.command(arguments) or 0
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+            return 141
+        except (InputError, OSError) as error:
+            _say("error", str(error).removeprefix(f"[Errno {getattr(error, 'errno', '')}] "))
+            return 2
+        except KeyboardInterrupt:
+            return 130
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"{kind}: {printable(str(message))}", file=sys.stderr)

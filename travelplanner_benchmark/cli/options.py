@@ -1,0 +1,66 @@
+"""The flags that several commands share, and where their output goes."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+
+from travelplanner_metric.errors import InputError
+from travelplanner_metric.rules import RULE_SETS
+from travelplanner_metric.storage import write_atomically
+
+from ..dataset.columns import SPLITS
+
+SUBMISSION_HELP = (
+    "JSON Lines, a JSON array, CSV, parquet, a folder of generated_plan_N.json, an Inspect log, or - for standard input"
+)
+
+
+def add_source(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--source",
+        help='a folder with upstream\'s CSV files, or "sample" (default: TRAVELPLANNER_SOURCE, else the Hub)',
+    )
+
+
+def add_rows(parser: ArgumentParser) -> None:
+    parser.add_argument("--split", choices=SPLITS, help="default: validation")
+    add_source(parser)
+
+
+def add_submission_options(parser: ArgumentParser) -> None:
+    add_rows(parser)
+    parser.add_argument("--run", help="which run to read from a folder of generated_plan_N.json that has several")
+    parser.add_argument("--subset", action="store_true", help="take only the queries that the submission answers")
+
+
+def add_database(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--database",
+        default="auto",
+        help='"auto" (default: TRAVELPLANNER_DATABASE, else download tables as needed), "reference" (the rows alone), '
+        "a folder, or upstream's zip",
+    )
+
+
+def add_rules(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules", choices=list(RULE_SETS), default="official", help="default: official")
+
+
+def split_of(arguments: Namespace) -> str:
+    return str(arguments.split or "validation")
+
+
+def refuse_to_overwrite(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
+    for output in filter(None, outputs):
+        if os.path.exists(output) and any(os.path.exists(path) and os.path.samefile(output, path) for path in inputs):
+            raise InputError(f"{output} is also the input, which would be lost. Write to another path.")
+
+
+def write_output(path: str | None, text: str) -> None:
+    """To the file, atomically, or to standard output if there is none."""
+    if path is None or path == "-":
+        sys.stdout.write(text)
+    else:
+        write_atomically(path, text)
+        print(f"Wrote {path}", file=sys.stderr)

@@ -1,0 +1,137 @@
+"""Writes the folder that `load_dataset` reads and `push` publishes."""
+
+import hashlib
+import json
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from travelplanner_metric.errors import InputError
+from travelplanner_metric.storage import cache_folder, short_digest
+from travelplanner_metric.versions import RELEASE
+
+from .columns import CONFIGS, FORMAT_VERSION, PARSE_ERRORS
+from .sources import Source, read_source
+from .splits import ParseError, Split, report_parse_errors
+from .statistics import dataset_statistics
+
+CARD = "README.md"
+STATISTICS = "metadata/dataset_statistics.json"
+ERRORS = "metadata/parse_errors.parquet"
+DATA_FILE = re.compile(r"data/(?:benchmark|reference_entries)/(?:train|validation|test)-[0-9a-f]{16}\.parquet")
+
+_MARK = re.compile(r"<!-- travelplanner build: input (\w+), output (\w+) -->")
+
+
+def prepare(source: Source = None, output: str | os.PathLike[str] | None = None) -> str:
+    """Build the dataset as a folder for `load_dataset`, unless it is already built, and return its path.
+
+    Args:
+        source: A folder with upstream's CSV files, or "sample". Default: `TRAVELPLANNER_SOURCE`, else the Hub.
+        output: Where to build. Default: a folder in the cache, named after the input.
+    """
+    from filelock import FileLock
+
+    sources = read_source(source)
+    digest = input_digest(sources)
+    folder = cache_folder("datasets") / f"travelplanner-{digest}" if output is None else Path(output)
+    folder = folder.expanduser().resolve()
+    with FileLock(cache_folder("locks") / f"{short_digest(str(folder))}.lock"):
+        if _is_current(folder, digest):
+            report_parse_errors(_recorded_errors(folder))
+        else:
+            _require_ours(folder, in_cache=output is None)
+            _install(build_files(sources), folder)
+    return str(folder)
+
+
+def input_digest(sources: dict[str, bytes]) -> str:
+    return _digest({**sources, "version": f"{RELEASE} {FORMAT_VERSION}".encode()})
+
+
+def build_files(sources: dict[str, bytes], namespace: str = "NAMESPACE") -> dict[str, bytes]:
+    """Each file of a built dataset, by its path. The card comes last."""
+    from tqdm.auto import tqdm
+
+    from .card import dataset_card
+
+    files, splits = {}, []
+    data_files: dict[str, dict[str, str]] = {config: {} for config in CONFIGS}
+    for name, data in tqdm(sources.items(), desc="Building", unit=" splits", delay=2):
+        splits.append(split := Split(name, data))
+        for config, columns in CONFIGS.items():
+            content = _parquet(getattr(split, config), columns)
+            # datasets caches a folder by its name and its card's header, so the content has to show there.
+            path = data_files[config][name] = f"data/{config}/{name}-{_digest({'': content})}.parquet"
+            files[path] = content
+    errors = [error for split in splits for error in sorted(split.errors)]
+    report_parse_errors(errors)
+    statistics = dataset_statistics(splits)
+    files[STATISTICS] = (json.dumps(statistics, indent=2) + "\n").encode()
+    files[ERRORS] = _parquet([error._asdict() for error in errors], PARSE_ERRORS)
+    mark = f"<!-- travelplanner build: input {input_digest(sources)}, output {_digest(files)} -->"
+    files[CARD] = f"{dataset_card(data_files, statistics, namespace)}\n{mark}\n".encode()
+    return files
+
+
+def _digest(files: dict[str, bytes]) -> str:
+    return short_digest(str([(name, hashlib.sha256(files[name]).hexdigest()) for name in sorted(files)]), 16)
+
+
+def _parquet(rows: list[dict[str, Any]], columns: dict[str, Any]) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def arrow_type(kind: Any) -> Any:
+        if isinstance(kind, dict):
+            return pa.struct([(name, arrow_type(field)) for name, field in kind.items()])
+        return pa.list_(arrow_type(kind[0])) if isinstance(kind, list) else pa.type_for_alias(kind)
+
+    sink = pa.BufferOutputStream()
+    table = pa.Table.from_pylist(rows, schema=pa.schema(list(arrow_type(columns))))
+    pq.write_table(table, sink, compression="zstd", row_group_size=500)
+    return bytes(sink.getvalue())
+
+
+def _data_files(folder: Path) -> list[str]:
+    names = (path.relative_to(folder).as_posix() for path in folder.glob("data/*/*.parquet"))
+    return [name for name in names if DATA_FILE.fullmatch(name)]
+
+
+def _is_current(folder: Path, digest: str) -> bool:
+    """Whether the folder was built from this input, and is still whole."""
+    try:
+        mark = _MARK.search((folder / CARD).read_text("utf-8", "replace"))
+        files = {name: (folder / name).read_bytes() for name in (*_data_files(folder), STATISTICS, ERRORS)}
+    except OSError:
+        return False
+    return mark is not None and mark.groups() == (digest, _digest(files))
+
+
+def _recorded_errors(folder: Path) -> list[ParseError]:
+    import pyarrow.parquet as pq
+
+    return [ParseError(**error) for error in pq.read_table(folder / ERRORS).to_pylist()]
+
+
+def _require_ours(folder: Path, in_cache: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"The output {folder} is a file. Name a folder.")
+    card = folder / CARD
+    if not in_cache and card.exists() and not _MARK.search(card.read_text("utf-8", "replace")):
+        raise InputError(f"Building would overwrite {card}, which no build wrote. Choose another folder, or move it.")
+
+
+def _install(files: dict[str, bytes], folder: Path) -> None:
+    """Everything is written aside first, then moved in. The card switches builds, and other files are left alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".building-", dir=folder) as staging:
+        for position, (name, content) in enumerate(files.items()):
+            Path(staging, str(position)).write_bytes(content)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        for position, name in enumerate(files):
+            os.replace(Path(staging, str(position)), folder / name)
+    for outdated in set(_data_files(folder)) - set(files):
+        (folder / outdated).unlink()

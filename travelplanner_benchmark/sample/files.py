@@ -1,0 +1,112 @@
+"""Writes the sample in upstream's file formats."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import permutations
+from typing import Any
+
+from travelplanner_metric.records import (
+    ACCOMMODATIONS,
+    ATTRACTIONS,
+    CITIES,
+    DISTANCES,
+    FLIGHTS,
+    LAYOUTS,
+    RESTAURANTS,
+    read_road,
+)
+from travelplanner_metric.terms import SELF_DRIVING, TAXI
+from travelplanner_metric.upstream import TABLE_FILES
+
+from ..dataset.columns import SOURCE_COLUMNS
+from ..table_text import format_road_trip, format_table
+from . import world
+from .example import example_plans
+from .trips import TRIPS, SampleTrip, budget_for, query_text, solve
+
+_PLACES: dict[str, Any] = {
+    ATTRACTIONS: world.attractions,
+    RESTAURANTS: world.restaurants,
+    ACCOMMODATIONS: world.accommodations,
+}
+
+
+@cache
+def sample_files() -> dict[str, bytes]:
+    """Each file's content, by its path in the sample's folder."""
+    files = {TABLE_FILES[name].path: text for name, text in _tables().items()}
+    for split, trips in TRIPS.items():
+        columns = SOURCE_COLUMNS[split]
+        files[f"{split}.csv"] = _csv(columns, ([row[column] for column in columns] for row in map(_row, trips)))
+        if split != "test":
+            files[f"solutions/{split}.jsonl"] = _submission(trips, [solve(trip)[0] for trip in trips])
+    files["example_submission.jsonl"] = _submission(TRIPS["validation"], example_plans())
+    return {path: text.encode() for path, text in files.items()}
+
+
+def _csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([list(header), *rows])
+    return text.getvalue()
+
+
+def _tables() -> dict[str, str]:
+    rows = {kind: [row for city in world.CITIES for row in places(city)] for kind, places in _PLACES.items()}
+    # Like upstream's table, it has a row with an empty cell, which doesn't exist for scoring.
+    rows[ACCOMMODATIONS].append(world.accommodations("Brindlemoor")[0]._replace(name="Unlisted attic", house_rules=""))
+    rows[FLIGHTS] = world.flights()
+    roads = [(*leg, "", *world.road_trip(*leg)) for leg in permutations(world.CITIES, 2)]
+    return {
+        **{kind: _csv(LAYOUTS[kind].columns, table) for kind, table in rows.items()},
+        CITIES: "".join(f"{city}\t{state}\n" for city, (state, _, _) in world.CITIES.items()),
+        DISTANCES: _csv(("origin", "destination", "cost", "duration", "distance"), roads),
+    }
+
+
+def _row(trip: SampleTrip) -> dict[str, Any]:
+    budget = budget_for(trip)
+    metadata = {
+        "org": trip.org,
+        "dest": trip.dest,
+        "days": trip.days,
+        "visiting_city_number": len(trip.cities),
+        "date": trip.dates,
+        "people_number": trip.people,
+        "local_constraint": trip.local_constraint,
+        "budget": budget,
+        "query": query_text(trip, budget),
+        "level": trip.level,
+    }
+    # Upstream numbers the days under "days", and pads them to a week.
+    days = [{"days" if key == "day" else key: value for key, value in day.items()} for day in solve(trip)[0]]
+    entries = [{"Description": title, "Content": content} for title, content in _reference(trip).items()]
+    return {**metadata, "annotated_plan": [metadata, days + [{}] * (7 - trip.days)], "reference_information": entries}
+
+
+def _reference(trip: SampleTrip) -> dict[str, str]:
+    entries = {
+        f"{kind.capitalize()} in {city}": format_table(kind, places(city))
+        for city in trip.cities
+        for kind, places in _PLACES.items()
+    }
+    for origin, destination, date in trip.legs:
+        leg = f"from {origin} to {destination}"
+        flights, road = world.flights_on(origin, destination, date), read_road(*world.road_trip(origin, destination))
+        entries[f"Flight {leg} on {date}"] = (
+            format_table(FLIGHTS, flights) if flights else f"There is no flight {leg} on {date}."
+        )
+        for mode in (SELF_DRIVING, TAXI):
+            entries[f"{mode.capitalize()} {leg}"] = (
+                format_road_trip(mode, origin, destination, road) if road else "No valid information."
+            )
+    return entries
+
+
+def _submission(trips: Sequence[SampleTrip], plans: Sequence[object]) -> str:
+    return "".join(
+        json.dumps({"idx": idx, "query": query_text(trip, budget_for(trip)), "plan": plan}) + "\n"
+        for idx, (trip, plan) in enumerate(zip(trips, plans, strict=True), 1)
+    )
