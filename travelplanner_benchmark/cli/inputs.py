@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from travelplanner_metric.query import Request, read_query, read_request
 from travelplanner_metric.run import Run, judge_all
@@ -17,6 +17,7 @@ class Submission(NamedTuple):
     file: SubmissionFile
     requests: list[Request]  # the whole split
     answers: list[Answer]
+    episodes: dict[str, Any] | None = None  # the two analyses, if it is the log of a two-stage run
 
 
 def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) -> Submission:
