@@ -1,4 +1,4 @@
-"""Numbers the days of an itinerary whose headings are dates or ordinals."""
+"""Numbers the days of an itinerary whose headings are dates, ordinals or "On day 2"."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _HEADING = re.compile(
-    r"\W{0,8}(?:\d\d?\. \W{0,4})?(?:date:\W{0,4})?(?:[a-z]{3,6}day,? )?"
+    r"\W{0,8}(?:\d\d?\. \W{0,4})?(?:date:\W{0,4}|on (?:the )?)?(?:[a-z]{3,6}day,? )?"
     rf"(?:(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?\b(?:,? \d{{4}})?|\d{{4}}-(?P<iso>\d\d-\d\d)"
-    rf"|(?P<ordinal>{'|'.join(_ORDINALS)}) day\b)",
+    rf"|(?P<ordinal>{'|'.join(_ORDINALS)}) day\b|day (?P<number>\d\d?)\b)",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -20,7 +20,9 @@ def numbered(lines: list[str], dates: Sequence[str]) -> list[str]:
     result = []
     for line in lines:
         if found := _HEADING.match(line):
-            if found["ordinal"]:
+            if found["number"]:
+                number = int(found["number"])
+            elif found["ordinal"]:
                 number = _ORDINALS.index(found["ordinal"].lower()) + 1
             else:
                 date = found["iso"] or f"{_MONTHS.index(found['month'][:3].lower()) + 1:02}-{int(found['day']):02}"

@@ -14,15 +14,19 @@ from .terms import FIELDS, FLIGHT_LABEL, Leg
 
 _SAME = re.compile(
     r"\W{0,3}(?:(?:stay(?:ing)? |remain |return |continue |back )(?:\w+ ){0,2}?(?:at|in|to) )?(?:the )?"
-    r"(?:same\b|already (?:booked|covered|paid)|as (?:above|before)|ditto|continued?\W*$|continue (?:your |the )?stay\W*(?:$|\())",
+    r"(?:same\b|already (?:booked|covered|paid)|as (?:above|before)|ditto"
+    r"|continued?\W*$|continue (?:your |the )?stay\W{0,3}(?:$|\())",
     re.IGNORECASE,
 )
 _DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
 _NIGHTS = re.compile(r"(?<![\d.$])(\d|two|three|four|five|six)[ -]nights?\b", re.IGNORECASE)
 _RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_OUTING = re.compile(r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In) ")
-_NO_SIGHT = re.compile(r"\b(?:attractions|sights|city|area|leisure|free|relax|rest)\b", re.IGNORECASE)
+_OUTING = re.compile(
+    r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In|Arriv\w+|Depart\w*"
+    r"|Drive|Free|(?:Morning|Afternoon|Evening)(?= [a-z])) "
+)
+_NO_SIGHT = re.compile(r"\b(?:attractions|sights|city|area|leisure|free|relax|rest|arrival|departure)\b", re.IGNORECASE)
 _MOST_CITIES = 20
 _LONGEST_STAY = 99
 
@@ -149,7 +153,7 @@ class _Writer:
         text, kind = entry.text, KIND_OF_FIELD[field]
         if text == "-":
             return []
-        is_listed = self.names.at(text, 0, kind)
+        is_listed = self.names.at(text.lstrip("*"), 0, kind)
         if not is_listed and field != "attraction" and _SAME.match(text) and (earlier := self._earlier(field, text)):
             return [earlier]
         places: list[Place] = []

@@ -13,7 +13,7 @@ from .terms import PLAN_FIELDS
 _KEYS = r"days?[ _]?\d{0,2}|current[ _]?city|transportation|breakfast|lunch|dinner|attractions?|accommodation"
 _WRAPPERS = r"(?:travel[ _]?|final[ _]?)?(?:plan|itinerary|answer)"
 # An object is worth reading if one of these keys comes before its next brace.
-_START = re.compile(rf"""\{{(?:\s*|[^{{}}]*?["'“])(?i:{_KEYS}|{_WRAPPERS})["'”]?[ ]?:""")
+_START = re.compile(rf"""\{{(?:[^{{}},]*,)*?\s*["'“]?(?i:{_KEYS}|{_WRAPPERS})["'”]?[ ]?:""")
 _LIST_START = re.compile(r"""\[(?:[\s,\d]|\{\}|null|None|"[^"\n]*"|(?:#|//)[^\n]*\n)*""")
 _DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)
 _NEXT_OBJECT = re.compile(r"[\s,]*")

@@ -33,10 +33,11 @@ _LABEL = re.compile(
 _DETAIL = re.compile(
     r"\b(?:costs?|prices?|fees?|total|subtotal|budget|rating|rate|reviews?|cuisines?|address|phone|website|location"
     r"|type|rules?|nights|occupancy|amenities|duration|distance|time|deptime|arrtime|date|notes?|tips?|description"
-    r"|mode|latitude|longitude|reason|why|alternatives?|alternatively|check out|departure|arrival|departs|arrives)\b"
+    r"|mode|admission|latitude|longitude|reason|why|alternatives?|alternatively|check out|departure|arrival)"
+    r"(?:$| (?:for|of|per|in|to|from|number|and|so)\b)"
 )
 _NOT_A_WORD = re.compile(r"\([^()]*\)|[\W\d_]+?")
-_SENTENCE = re.compile(r" (?:at|to) ")
+_SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 DAY_NUMBER = rf"(?:\d{{1,2}}(?!\d)|(?:{'|'.join(_NUMBER_WORDS)})\b)"
@@ -53,7 +54,7 @@ def _label_of(words: str) -> str | None:
     bare = " ".join(_NOT_A_WORD.sub(" ", words).lower().split())
     if found := _LABEL.fullmatch(bare):
         return found.lastgroup
-    return DETAIL if _DETAIL.search(bare) and bare.count(" ") < 5 and not _SENTENCE.search(bare) else None
+    return DETAIL if _DETAIL.search(bare) and bare.count(" ") < 5 and not _SENTENCE.search(words) else None
 
 
 def day_number(value: object) -> int | None:

@@ -6,9 +6,8 @@ EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faf
 BRACKETS = re.compile(r" ?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?:|www\.|#)[^()\s]*\)")
-_EMPHASIS = re.compile(r"\*\*|__|`|(?<![\w\\])[*_](?=[^\s*_])|(?<=[^\s\\*_])[*_](?!\w)")
+_EMPHASIS = re.compile(r"[*_`](?:(?<=\*)\*|(?<=_)_|(?<=`)|(?<![\w\\].)(?=[^\s*_])|(?<=[^\s\\*_].)(?!\w))")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
-_HAS_MARKUP = re.compile(r"[*_`\\\[]")
 _EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
 _NOTHING = re.compile(
     r"""[\s"'(\[*_]{0,6}(?:
@@ -24,8 +23,12 @@ _NOTHING = re.compile(
 
 def unmarked(text: str) -> str:
     """The text as Markdown would show it, without emojis at its ends."""
-    if _HAS_MARKUP.search(text):
-        text = _ESCAPE.sub(r"\1", _EMPHASIS.sub("", _LINK.sub(r"\1", text)))
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub("", text)
+    if "\\" in text:
+        text = _ESCAPE.sub(r"\1", text)
     return (text if text.isascii() else _EDGE_EMOJIS.sub("", text)).strip()
 
 

@@ -3,7 +3,8 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import field as attribute
 
 from .parse_dates import numbered
 from .parse_labels import DAY_NUMBER, DETAIL, GROUP, LONGEST_LABEL, NAME, day_number, label_of
@@ -14,7 +15,7 @@ from .terms import PLAN_FIELDS
 _DAY = re.compile(
     rf"""(?:\W{{0,12}}(?:(?:Action[ ]?\d*:[ ])?Finish\[|(?:travel[ ])?(?:plan|itinerary):))?
     [\W\d_]{{0,16}}?(?:[a-z]{{3,9}}\.?,?[ ](?:[a-z]{{3,9}}[ ])?\d[\w, ]{{0,10}}[ ][-–—(|]\ ?)?
-    days?[*:"' \#_-]{{0,5}}(?P<first>{DAY_NUMBER})
+    days?[*: \#_-]{{0,5}}(?:(?<=:[ ])["'])?(?P<first>{DAY_NUMBER})
     (?:(?:[-–]|[ ](?:to|through|and|&)[ ]|[ ][-–][ ](?=day|\d\d?[:*]))(?:day[ ])?(?P<last>\d\d?)(?![\d/-]|:\d))?
     (?!['’]s|,[ ]?\d\d?\b|[ ](?:is|has|we|will|would|should|needs?|includes?)\b)""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
@@ -26,9 +27,14 @@ _BULLET = re.compile(
 )
 _DASH = re.compile(r" [-–—=→] |[–—]|(?<=\w\*\*) ")
 _NEXT_LABEL = re.compile(
-    r"(?:[;|,.]|<br>| -) ?(?= ?\*{0,2}(?i:current city|transportation|breakfast|lunch|dinner|attractions?|accommodation)"
-    r"\*{0,2}:)|(?<!\w) (?=\*\*[A-Z][a-z]{4,13}:)| (?=(?:Transportation|Breakfast|Lunch|Dinner|Accommodation): )(?<=[a-z\d-] )"
+    r"(?:[;|,.]|<br>| -) ?"
+    r"(?= ?\*{0,2}(?i:current city|transportation|breakfast|lunch|dinner|attractions?|accommodation)\*{0,2}:)"
+    r"|(?<!\w) (?=\*\*[A-Z][a-z]{4,13}:)"
+    r"|(?<=[a-z\d-]) (?=(?:Transportation|Breakfast|Lunch|Dinner|Accommodation): )"
 )
+_LABEL_END = re.compile(r":(?:(?<=(?i:ity|ion|ons|ast|nch|ner):)(?<![Dd]uration:)|(?<=\*:))")
+_NEXT_DAY = re.compile(r"(?<=[.;]) (?=Day \d\d?:)")
+_PRICE_THEN_NAME = re.compile(r"[$€£][\d.,]{0,10}\d(?: at| [-–—]|:)? (?=[A-Z][a-z])")
 _CLOSING = re.compile(
     r"\b(?:total|budget|costs?|expenses|breakdown|summary|notes?|tips|alternatives?|recommendations|verification"
     r"|constraints?|explanation|reasoning|justification|adjust\w*|query)\b",
@@ -42,22 +48,23 @@ _HIDE = str.maketrans(_STAND_INS)
 _USUAL_LABELS = {name.replace("_", " ").title(): name for name in PLAN_FIELDS}
 _LONGEST_RANGE = 10
 _DAYS = 100
+LONGEST_DAY = 150  # lines. After a model has lost its way, thousands may follow a heading
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     """A labelled value, or with no `field` a sentence."""
 
     field: str | None
     text: str
-    details: list[str] = field(default_factory=list)
+    details: list[str] = attribute(default_factory=list)
 
 
 @dataclass
 class Section:
     number: int
     title: str = ""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = attribute(default_factory=list)
 
 
 def text_drafts(text: str, names: Names, dates: Sequence[str]) -> list[list[Section]]:
@@ -93,7 +100,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str]]]:
     """The first and last number, the title and the lines of each day."""
     block: tuple[int, int, str, list[str]] | None = None
     for line in lines:
-        found = _DAY.match(line.lstrip()) if "day" in line[:60].lower() else None
+        found = _DAY.match(line.lstrip()) if "ay" in line or "AY" in line else None
         if found:
             if block:
                 yield block
@@ -123,6 +130,8 @@ def _lines(text: str, names: Names) -> list[str]:
         # The reference's tables show a line break as a backslash and an n.
         for spelling in (name, name.replace("\n", "\\n")):
             text = text.replace(spelling, name.translate(_HIDE))
+    if ". Day " in text or "; Day " in text:
+        text = _NEXT_DAY.sub("\n", text)
     lines = text.replace("\\n", "\n").split("\n")
     if "|" in text:
         lines = list(without_tables(lines))
@@ -136,12 +145,19 @@ class _DayReader:
         self.parent: Entry | None = None  # the label that the next lines may belong to
         self.depth = 0
         self.item_depth: int | None = None
+        self.sum_depth: int | None = None  # of a heading such as "Costs:" in the middle of a day
         self.takes_items = False
         self.is_past_prose = False
 
     def read(self, lines: list[str]) -> list[Entry]:
         after_gap = False
-        for line in lines:
+        for line in lines[:LONGEST_DAY]:
+            words, _, value = line.rstrip().partition(": ")
+            is_usual = words in _USUAL_LABELS and self.sum_depth is None
+            if is_usual and (value == "-" or (value[:1].isalpha() and not _has_two_labels(line))):
+                self._field(_USUAL_LABELS[words], words, value, 0, False)  # most lines, which need no pattern
+                after_gap = False
+                continue
             if not line.strip(" \t-*_=`"):
                 after_gap = True
                 continue
@@ -153,10 +169,6 @@ class _DayReader:
 
     def _line(self, line: str, after_gap: bool) -> bool:
         """Reads one line. False means that the day is over, and a budget or the like begins."""
-        words, _, value = line.partition(": ")
-        if words in _USUAL_LABELS and value[:1].isalpha():  # most lines, so they skip the patterns below
-            self._field(_USUAL_LABELS[words], words, value, 0, False)
-            return True
         start = _BULLET.match(line)
         assert start
         is_bulleted = bool(start[2].strip()) and not start[2].startswith("#")
@@ -165,13 +177,23 @@ class _DayReader:
         label, words, value = _split_label(body)
         is_below = self.parent is not None and depth > self.depth
 
+        if self.sum_depth is not None:
+            if after_gap and label not in PLAN_FIELDS:
+                return False
+            if label not in PLAN_FIELDS or depth > self.sum_depth or "$" in value:
+                return True
+            self.sum_depth = None
+
         if label in PLAN_FIELDS:
             if _ONLY_A_PRICE.match(value) and not self.names.at(value, 0):
-                return True
+                if not (price := _PRICE_THEN_NAME.match(value)):
+                    return True
+                value = value[price.end() :]
             self._field(label, words, value, depth, is_below)
         elif depth <= 1 and (after_gap or not is_bulleted) and _is_closing(body, words, value):
             if not value or value.endswith(":"):
-                return not (after_gap or not self.parent) if is_bulleted else False
+                self.parent, self.sum_depth = None, depth
+                return not (after_gap or start[2].startswith("#"))
             self.parent, self.is_past_prose = None, self.is_past_prose or not is_bulleted
         elif label == GROUP:
             self.parent = None
@@ -200,6 +222,9 @@ class _DayReader:
             self.entries.append(Entry(None, text))
 
     def _field(self, name: str, words: str, value: str, depth: int, is_below: bool) -> None:
+        if value.startswith(("'", '"')) and not self.names.at(value, 0):
+            inside, closed, after = value[1:].partition(value[0])
+            value = inside if closed and after in ("", ",") else value
         if name == "transportation" and not words.strip("*_ ").lower().startswith(("transport", "mode", "travel:")):
             value = f"{words}: {value}" if value else words  # the label is the mode, or holds the route
         if is_below and self.parent and self.parent.field == name == "transportation":
@@ -213,15 +238,21 @@ class _DayReader:
         self.entries.append(self.parent)
 
     def _below(self, parent: Entry, label: str | None, body: str, value: str, depth: int) -> None:
+        if label == DETAIL and parent.field != "transportation" and self.takes_items and self.names.at(body, 0):
+            label = None
         is_item = label == NAME or (label != DETAIL and (self.item_depth is None or depth <= self.item_depth))
         if parent.field == "transportation" or not is_item:
             parent.details.append(body)
+            if label is None and parent.field == "transportation" and " at " in body:
+                self._sentence(body)
         elif self.takes_items:
             self.item_depth = depth
             self.parent = Entry(parent.field, value if label == NAME else body)
             self.entries.append(self.parent)
         elif parent.field == "attraction" and body[:1].isupper() and not _is_description(body):
             self.entries.append(Entry(parent.field, body))
+        elif parent.field == "current_city" or depth == 1:  # a bullet that isn't indented stands on its own
+            self._sentence(body)
         else:
             parent.details.append(body)
 
@@ -236,7 +267,8 @@ def _is_description(body: str) -> bool:
 
 
 def _has_two_labels(line: str) -> bool:
-    return line.count(":") > 1 and not line.startswith("Transportation: Flight Number") or line.count(":") > 6
+    rest = line.partition(":")[2]
+    return ":" in rest and bool(_LABEL_END.search(rest))
 
 
 def _is_closing(body: str, words: str, value: str) -> bool:
@@ -247,18 +279,17 @@ def _is_closing(body: str, words: str, value: str) -> bool:
 def _split_label(body: str) -> tuple[str | None, str, str]:
     """The label, its words and the value. A line that is only a label has an empty value."""
     words, colon, value = body.partition(":")
-    if words.count("(") > words.count(")"):  # as in "Lunch (12:30): ..."
+    if "(" in words and words.count("(") > words.count(")"):  # as in "Lunch (12:30): ..."
         end = body.find(":", body.find(")"))
-        words, value = (body[:end], body[end + 1 :]) if end > 0 else (body, "")
+        words, colon, value = (body[:end], ":", body[end + 1 :]) if end > 0 else (body, "", "")
     label = label_of(words)
-    if label not in PLAN_FIELDS and (dash := _DASH.search(body, 0, LONGEST_LABEL)):
-        if label_of(body[: dash.start()]) in (*PLAN_FIELDS, GROUP):
-            words, value = body[: dash.start()], body[dash.end() :]
-            label = label_of(words)
+    dash = _DASH.search(body, 0, LONGEST_LABEL) if label is None or " - " in words else None
+    if dash and (before_dash := label_of(body[: dash.start()])) in (*PLAN_FIELDS, GROUP):
+        label, words, value = before_dash, body[: dash.start()], body[dash.end() :]
     if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
         label = None
-    for mark in ("**", "__", "*", "_"):
-        if words.count(mark) % 2 and mark in words[:6]:  # the emphasis closes after the colon, or after the value
+    if "*" in words or "_" in words:
+        mark = next((mark for mark in ("**", "__", "*", "_") if mark in words[:6]), "")
+        if mark and words.count(mark) % 2:  # the emphasis closes after the colon, or after the value
             value = value[len(mark) :] if value.startswith(mark) else value.removesuffix(mark)
-            break
     return label, words, value.strip()

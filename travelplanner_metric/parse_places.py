@@ -24,7 +24,7 @@ SIGHT = re.compile(
 _FACT = (
     r"[~≈]?[$€£] ?\d|\d[\d.,]{0,9} ?(?:USD|dollars|nights?\b|stars?\b)|Entire home/apt"
     r"|(?i:(?:(?:average|avg\.?|estimated|est\.|approx\.?|total|aggregate|entry|ticket) )?"
-    r"(?:cost|price|priced|rating|rated|cuisines?|fee|address|phone|website|room type|house.rules|min(?:imum|\.)? nights?)"
+    r"(?:cost|priced?|rating|rated|cuisines?|fee|address|phone|website|room type|house.rules|min(?:imum|\.)? nights?)"
     r"(?::| ?[~$\d]| (?:of|at|is|per)\b)|free(?: entry| admission)?\.?$)"
 )
 _ROOM = r"(?:Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom)"
@@ -36,9 +36,9 @@ _IS_REMARK = re.compile(
 _FACT_TAIL = re.compile(rf"(?:[,;.:–—]| [-–—|@]| for| at) ?(?:{_FACT})| [$€£]\d")
 _REMARK_TAIL = re.compile(
     rf"(?: [-–|] | ?— ?|: )(?:[a-z]|{_ROOM}|(?:{CUISINES})(?:,| cuisine| food|\.?$)"
-    r"|(?:An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No) [a-z])"
+    r"|(?:An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No) [a-z]|[A-Z][a-z]+ [a-z]{3,} [a-z])"
     rf"|, (?:an?|with|{_ROOM},|(?:{CUISINES})(?= cuisine)|\d{{1,5}}(?= [A-Z]\w* [A-Z])) "
-    r"|,? (?:which|where|known for|offering|serving|located|featuring) "
+    r"| ?★|,? (?:which|where|known for|offering|serving|specializing|located|featuring) "
     r"| (?:for|to) (?:an?|the|some|your|breakfast|lunch|dinner|enjoy|see|learn|explore)(?: [a-z]|\.?$)"
     rf"| for (?:some )?(?:{CUISINES}) [a-z]|(?<=[a-z]{{3}})\. [A-Z]\w* [a-z]| [{EMOJI}]"
 )
@@ -52,14 +52,22 @@ _LEAD_IN = re.compile(
 _NO_PLACE = re.compile(
     r"(?i:(?:(?:quick|breakfast|lunch|dinner|meals?|snacks?) ){0,2}"
     r"(?:on[ -]the[ -](?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|at home|packed"
+    r"|included (?:in|with)"
     r"|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip|upon arrival|there (?:is|are) no))"
     r"(?:$|[,.]? [a-z(]|\.$)|(?i:check(?:ed|ing)?[ -]?out\b)"
 )
+_SET_APART = re.compile(r"""[*"”]{1,3}(?::| [-–—]) [^,]*$""")  # a name in bold or quotes, and then its description
 _NAMES_ONE = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")
 _SEPARATOR = re.compile(r"\([^()]*\)|;|,(?: and| then)? (?:the )?| (?:and|&|\+|then|→) (?:the )?")
+_NEXT_SIGHT = re.compile(rf"[^,;(]{{0,60}}?{SIGHT.pattern}")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’"}
 _OPENING = "*_`\"'“‘ "
 _CLOSING = "*_`\"'”’"
+
+
+def _starts_a_name(value: str, position: int) -> bool:
+    is_capital = value[position : position + 1].isupper()
+    return is_capital and not value.startswith("Jr", position) and not _IS_FACT.match(value, position)
 
 
 class Place(NamedTuple):
@@ -118,17 +126,25 @@ class PlaceReader:
         for start in range(min(len(value) - len(value.lstrip(_OPENING)), 4) + 1):
             if listed := self.names.at(value, start, kind):
                 rest = value[start + len(listed[1]) :]
+                if start and not rest.startswith(tuple(_CLOSING)):
+                    break
+                if start and _SET_APART.match(rest):
+                    return listed[1], ""
                 return listed[1], rest and unmarked("." + (rest.lstrip(_CLOSING) if start else rest))[1:]
         plain = unmarked(value)
         if plain.startswith(("- ", "– ")) and not says_nothing(plain):
             plain = plain[2:]
-        if plain[:1] in _QUOTES and (end := plain.rfind(_QUOTES[plain[0]])) > 0:
+        end = plain.rfind(_QUOTES[plain[0]]) if plain[:1] in _QUOTES else 0
+        if end > 0 and not plain[end + 1 : end + 3].strip().isupper():  # else the quotes are part of a longer name
             plain = plain[1:end] + plain[end + 1 :]
         listed = self.names.at(plain, 0, kind) if plain != value else None
         return (listed[1], plain[len(listed[1]) :]) if listed else ("", plain)
 
     def _split_city(self, head: str, text: str) -> tuple[str, str | None]:
         """What comes before the last city and before any price, and that city."""
+        name, comma, city = text.rpartition(", ")
+        if comma and city in self.cities and "$" not in name and ":" not in name:
+            return name, city
         fact = _FACT_TAIL.search(text)
         facts_start = end = fact.start() if fact else len(text)
         stated = None
@@ -147,7 +163,7 @@ class PlaceReader:
         return text[:end].rstrip(" ,"), stated
 
     def _without_remarks(self, head: str, words: str, kind: str) -> str:
-        if not words or (head and words.startswith(". ")):
+        if not words or (head and (words.startswith(". ") or _IS_FACT.match(f"{words[1:]}:"))):
             return ""
         bare = words
         if found := BRACKETS.search(words):
@@ -165,6 +181,9 @@ class PlaceReader:
         return any(self.names.has_part(kind, city, words) for city in self.cities)
 
     def attractions(self, value: str) -> list[Place]:
+        usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
+        if all(city in self.names.cities_of(ATTRACTIONS, name) for name, _, city in usual):
+            return [Place(name, city) for name, _, city in usual]
         places = (self.place(piece.strip(), ATTRACTIONS) for piece in self._pieces(value))
         return [place for place in places if place]
 
@@ -172,10 +191,11 @@ class PlaceReader:
         """Splits at semicolons, and at a comma or an `and` that stands between two places."""
         start, name_end = 0, self._listed_end(value, 0)
         place_end = name_end  # where the piece's listed name or its city ends, with any brackets
-        is_in_facts = False
-        is_list: bool | None = None
+        is_list = "," in value and self._is_plain_list(value)
+        is_in_address, seen = False, 0
         for found in _SEPARATOR.finditer(value):
             at, following = found.span()
+            is_in_address, seen = is_in_address or "Address" in value[seen:at], following
             if at < name_end:
                 continue
             if found[0][0] == "(":
@@ -183,20 +203,20 @@ class PlaceReader:
                 continue
             following_end = self._listed_end(value, following)
             if found[0] != ";":
-                if is_list is None:
-                    is_list = self._is_plain_list(value)
                 if (city_end := self._city_end(value, at, is_list)) >= max(following_end, at + 1):
                     name_end = place_end = city_end
                     continue
-                is_in_facts = is_in_facts or bool(_IS_FACT.match(value, following))
-                is_between = start < place_end >= at - 2 or (is_list and found[0][0] == ",")
-                is_name = value[following : following + 1].isupper() and not value.startswith("Jr", following)
-                if following_end == following and (is_in_facts or not (is_between and is_name)):
-                    continue
-                if following_end > following and not is_between and found[0][0] != "," and not is_list:
+                is_comma, is_after_place = found[0][0] == ",", start < place_end >= at - 2
+                if following_end > following:
+                    is_next = is_comma or is_after_place or bool(SIGHT.search(value, max(start, at - 20), at))
+                else:
+                    is_after_price = place_end > start and bool(_NEXT_SIGHT.match(value, following))
+                    is_next = is_after_place or is_after_price or (is_list and is_comma)
+                    is_next = is_next and not is_in_address and _starts_a_name(value, following)
+                if not is_next:
                     continue
             yield value[start:at]
-            start, name_end, place_end, is_in_facts = following, following_end, following_end, False
+            start, name_end, place_end, is_in_address = following, following_end, following_end, False
         yield value[start:]
 
     def _is_plain_list(self, value: str) -> bool:

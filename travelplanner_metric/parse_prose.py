@@ -28,11 +28,10 @@ _ENDS_A_NAME = (
 )
 _MORE_OF_A_STAY = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME})\b)[\w/&'+]+){{1,12}}")
 _MORE_OF_A_NAME = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME}|with|in|on|near|by|during)\b)[a-z]+){{1,4}}")
-_START = re.compile(r"""(?<![\w'’])(?:["“](?P<quoted>[^"“”]{2,120})["”]|[^\sa-z(]|(?<=at )[a-z])""")
+_START = re.compile(r"""[^\sa-z(,.:)](?<![\w'’].)(?:(?<=["“])(?P<quoted>[^"“”]{2,120})["”])?""")
 _BEFORE_NAME = re.compile(
-    r"(?:\b(?:at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around"
-    r"|through|along|accommodation|restaurant|hotel)|[,:;–—-]) $",
-    re.IGNORECASE,
+    "at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around|through"
+    "|along|accommodation|restaurant|hotel|.*[,:;–—-]"
 )
 _NOT_A_PLACE = re.compile(
     rf"(?:{CUISINES}|{STATE}|Day \d+|(?:March|April) \d*|\w{{3,6}}day|Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have"
@@ -66,7 +65,8 @@ def mentions(line: str, names: Names, cities: Sequence[str], field: str | None =
         pieces += [line[position:start], "_" * (end - start)]
         position = end
     masked = "".join(pieces) + line[position:]
-    masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
+    if "(" in masked:
+        masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
     lowered = masked.encode("ascii", "replace").decode().lower()  # keeps every position
     cues = [(cue.start(), cue.lastgroup or "") for cue in _CUE.finditer(lowered)]
     cues += [(stop.start(), "") for stop in _SENTENCE_END.finditer(masked)]
@@ -104,7 +104,8 @@ def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | Non
 
 def _may_be_name(line: str, run: re.Match[str]) -> bool:
     if run.start():
-        return bool(_BEFORE_NAME.search(line, max(run.start() - 15, 0), run.start()))
+        words = line[max(run.start() - 15, 0) : run.start()].lower().split(" ")
+        return len(words) > 1 and not words[-1] and bool(_BEFORE_NAME.fullmatch(words[-2]))
     # Any sentence starts with a capital.
     first_word = run[0].partition(" ")[0]
     return bool(SIGHT.search(run[0])) and not _CUE.match(first_word.lower()) and not _VERB.fullmatch(first_word)

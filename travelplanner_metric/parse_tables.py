@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from .parse_labels import DETAIL, GROUP, NAME, day_number, label_of
+from .parse_labels import GROUP, day_number, label_of
 from .terms import PLAN_FIELDS
 
 _BAR = re.compile(r"(?<!\\)\|")
@@ -12,6 +12,7 @@ _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _DAY = re.compile(r"\W{0,6}day\W{0,3}\d", re.IGNORECASE)
 _DAY_COLUMN = re.compile(r"\W{0,6}(?:days?|date|#)(?![a-z])", re.IGNORECASE)
 _BREAK = re.compile(r"<br ?/?>")
+_HEADINGS = ("details", "description", "name", "place", "location", "cost", "price", "notes")
 _WIDEST = 40
 
 
@@ -68,7 +69,7 @@ def _field_row(row: list[str]) -> Iterator[str]:
     """A label in one cell and its value in the next, or else a sentence."""
     for at, cell in enumerate(row[:-1]):
         if label_of(cell) in PLAN_FIELDS:
-            if label_of(row[at + 1]) not in (DETAIL, NAME) and row[at + 1].strip("* ").lower() != "details":
+            if row[at + 1].strip("* ").lower() not in _HEADINGS:
                 yield from _labelled(cell, row[at + 1])
             return
     yield "- " + ", ".join(row)

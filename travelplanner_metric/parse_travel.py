@@ -46,7 +46,8 @@ _TIMES = {
 }
 _IN_FORM = re.compile(
     rf"(?:Flight Number: \w+|Self-driving|Taxi), from ({CITY})(?:\([\w ]+\))? to ({CITY})(?:\([\w ]+\))?"
-    r"(?:, (?i:(?:departure|arrival) time|duration|distance|cost|price): [\d:.,$ ]*(?:(?:hours?|mins?|km|days?)[\d ]*)*)*"
+    r"(?:, (?i:(?:departure|arrival) time|duration|distance|cost|price): "
+    r"[\d:.,$ ]*(?:(?:hours?|mins?|km|days?)[\d ]*)*)*"
 )
 
 
@@ -63,6 +64,9 @@ def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     if says_nothing(value):
         return ()
     value = _plain(BRACKETS.sub("", value)).strip(" .,;")
+    city, comma, region = value.partition(", ")
+    if comma and city in known and region not in known and " to " not in region:
+        return (city,)
     for dash in (" - ", " – ", " — "):
         if len(ends := value.split(dash)) == 2 and all(end in known for end in ends):
             return tuple(ends)

@@ -16,9 +16,11 @@ __all__ = ["MAX_ANSWER_LENGTH", "MAX_NESTING", "Parsed", "parse_answer", "parse_
 
 MAX_ANSWER_LENGTH = 1_000_000
 
-_BRACKET = re.compile(r"[\[\]{}]")
+_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NOT_BRACKETS = bytes(set(range(128)) - set(b"[]{}"))
 _THINKING = r"think|thinking|thoughts?|reasoning|scratchpad"
-_TAG = re.compile(rf"<(/?)(?:(?P<thinking>{_THINKING})|(?:final_)?answer)>", re.IGNORECASE)
+# An opening tag after a quote mark is only being quoted.
+_TAG = re.compile(rf"<(?:(/)|(?<![\"'`]<))(?:(?P<thinking>{_THINKING})|(?:final_)?answer)>", re.IGNORECASE)
 _SHORTEST_TRIP = 3
 _TRIES = 8
 
@@ -58,16 +60,14 @@ def parse_answer(text: object, request: Request | None) -> Parsed:
 
 
 def _is_too_deep(text: str) -> bool:
-    if text.count("[") + text.count("{") <= MAX_NESTING:
+    brackets = text.encode("ascii", "ignore").translate(_AS_SQUARE, _NOT_BRACKETS)
+    if brackets.replace(b"[]", b"").count(b"[") < MAX_NESTING:  # taking out the innermost pairs loses one level
         return False
     depth = 0
-    for bracket in _BRACKET.finditer(text):
-        if bracket[0] in "[{":
-            depth += 1
-            if depth > MAX_NESTING:
-                return True
-        elif depth:
-            depth -= 1
+    for bracket in brackets.decode():
+        depth = depth + 1 if bracket == "[" else max(depth - 1, 0)
+        if depth > MAX_NESTING:
+            return True
     return False
 
 
@@ -78,7 +78,7 @@ def _final_part(text: str) -> str:
     outside: list[str] = []
     answers: list[str] = []
     target: list[str] | None = outside
-    position, is_thinking = 0, False
+    position, is_thinking, kept = 0, False, 0
     for tag in _TAG.finditer(text):
         if target is not None:
             target.append(text[position : tag.start()])
@@ -87,7 +87,9 @@ def _final_part(text: str) -> str:
             target = answers if not tag[1] else None if is_thinking else outside
         elif tag[1]:
             # Chat templates put the opening tag in the prompt, so all before a lone closing tag is reasoning.
-            outside[:], answers[:] = (outside, answers[:kept]) if is_thinking else ([], [])
+            del answers[kept if is_thinking else 0 :]
+            if not is_thinking:
+                outside.clear()
             target, is_thinking = outside, False
         else:
             target, is_thinking, kept = None, True, len(answers)
@@ -99,13 +101,15 @@ def _final_part(text: str) -> str:
 
 def _last_full_plan(text: str, request: Request | None, is_wrapped: bool = False) -> list[Any]:
     literals, wrapped = json_drafts(text)
+    if not literals and wrapped and not is_wrapped and (days := _last_full_plan("\n".join(wrapped), request, True)):
+        return days
     if not literals and "{\\n" in text:  # line breaks that were escaped once too often
         literals, _ = json_drafts(text := text.replace("\\n", "\n").replace('\\"', '"'))
     literal = _last_full_literal(literals, request)
     is_full = literal is not None and _is_full(literal, request)
     # Only what follows a full plan can replace it.
     rest = text[literal.end :] if literal and is_full else text
-    may_hold_plan = not is_full or rest.count("\n") > 2 and ("ay" in rest or "AY" in rest)
+    may_hold_plan = not is_full or (rest.count("\n") > 2 and "day" in rest.lower())
     drafts = text_drafts(rest, names_of(request), request.dates if request else ()) if may_hold_plan else []
     for sections in _by_preference(drafts, request)[:_TRIES]:
         if literal and not _outweighs(sections, literal, is_full, request):
@@ -113,9 +117,7 @@ def _last_full_plan(text: str, request: Request | None, is_wrapped: bool = False
         days = written_days(sections, request)
         if any(day[field] != "-" for day in days for field in FIELDS) or _labels(sections) >= len(FIELDS):
             return list(days)
-    if literal:
-        return in_shape(literal.days, request)
-    return _last_full_plan("\n".join(wrapped).strip(), request, True) if wrapped and not is_wrapped else []
+    return in_shape(literal.days, request) if literal else []
 
 
 def _length(draft: JsonDraft) -> int:
@@ -152,7 +154,7 @@ def _by_preference(drafts: list[list[Section]], request: Request | None) -> list
     heaviest = max(weight * len(draft) for draft, weight in zip(drafts, weights, strict=True))
     typical = next(weight for draft, weight in zip(drafts, weights, strict=True) if weight * len(draft) == heaviest)
     plans = [draft for draft, weight in zip(drafts, weights, strict=True) if weight >= typical / 2]
-    return sorted(reversed(plans), key=lambda draft: -min(len(draft), request.days if request else len(draft)))
+    return sorted(plans[::-1], key=lambda draft: -min(len(draft), request.days if request else len(draft)))
 
 
 def _outweighs(sections: list[Section], literal: JsonDraft, is_full: bool, request: Request | None) -> bool:
