@@ -1,10 +1,17 @@
 """A run as the plain JSON that `score` and `compute` return."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from .attempts import attempt_rates
+from .breakdown import breakdown_of
+from .intervals import intervals_of
+from .outcomes import Outcome, outcomes_of
 from .rates import total_counts
 from .run import Run
 from .signature import format_signature
+
+DIGEST_LENGTH = 16
 
 
 def result_of(run: Run, *, details: bool = False) -> dict[str, Any]:
@@ -14,5 +21,20 @@ def result_of(run: Run, *, details: bool = False) -> dict[str, Any]:
     result["unverified_plans"] = sum(verdict.unverified for verdict in run.verdicts)
     result["signature"] = format_signature(run.signature)
     if details:
+        result.update(analysis_of(outcomes_of(run.queries, run.verdicts)))
         result["plans"] = [verdict.to_dict() for verdict in run.verdicts]
+        # With these, a saved result can be paired with another, without the rows.
+        result["queries"] = [
+            {
+                "digest": query.digest[:DIGEST_LENGTH],
+                "level": query.level,
+                "days": query.days,
+                "hard_constraints": list(query.hard_checks),
+            }
+            for query in run.queries
+        ]
     return result
+
+
+def analysis_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    return {"intervals": intervals_of(outcomes), **attempt_rates(outcomes), "breakdown": breakdown_of(outcomes)}

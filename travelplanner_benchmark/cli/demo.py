@@ -7,29 +7,45 @@ from pathlib import Path
 
 import travelplanner_metric
 from travelplanner_metric import read_submission
+from travelplanner_metric.rows import read_queries
+from travelplanner_metric.run import judge_all
 
 from ..dataset.build import prepare
-from ..reports.terminal import format_result
+from ..reports.page import render_page
+from ..reports.scored import scored_run
+from ..reports.tables import rates_table
+from ..reports.terminal import failure_lines, paragraphs, table_lines
+from ..reports.wording import SAMPLE_NOTICE
 from ..sample import sample_folder
+from . import options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "--output", default="travelplanner-demo.html", help="where to write the report (default: %(default)s)"
+    )
 
 
 def run(arguments: Namespace) -> None:
     import datasets
     import evaluate
 
-    print("This is the invented sample, not the real benchmark.\n", flush=True)
     # The source and the database are named, so that the environment's defaults play no part.
     sample = sample_folder()
+    options.refuse_to_overwrite([arguments.output], list(map(str, Path(sample).rglob("*.*"))))
     with _offline_and_quiet():
         rows = datasets.load_dataset(prepare("sample"), "benchmark", split="validation")
         metric = evaluate.load(str(Path(travelplanner_metric.__file__).parent), keep_in_memory=True)
         predictions = read_submission(Path(sample, "example_submission.jsonl"), rows)
         result = metric.compute(predictions, rows, database=sample, details=True)
-    print(format_result(result), end="")
+
+    # The page needs the plans and their bills, which a result doesn't hold.
+    judged = judge_all(predictions, read_queries(rows), rules="official", database=sample, keep_plans=True)
+    scored = scored_run("Example submission", judged, predictions)
+    if arguments.output != "-":
+        blocks = [SAMPLE_NOTICE], table_lines(rates_table(result)), failure_lines(scored), [result["signature"]]
+        print(paragraphs(*blocks), flush=True)
+    options.write_output(arguments.output, render_page([scored]))
 
 
 @contextmanager

@@ -1,0 +1,112 @@
+"""Compares each run with the first, query by query."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from travelplanner_metric.errors import InputError, warn
+from travelplanner_metric.outcomes import FINAL, MICRO_RATES, Outcome, tally
+from travelplanner_metric.rates import RATES
+from travelplanner_metric.verdict import failures_of
+
+from .paired import holm, ratio_interval, share_interval, sign_flip_p_value
+from .scored import Scored
+
+_CONSEQUENCES = {
+    "tables": "They were judged against different tables, which can change verdicts.",
+    "parser": "How text was read into plans can change verdicts.",
+    "attempts": "Each query's attempts are averaged before pairing.",
+}
+
+
+def compare_runs(runs: Sequence[Scored]) -> dict[str, Any]:
+    """Plain JSON. Runs that can't be compared raise, and other differences warn."""
+    baseline, *others = runs
+    for other in others:
+        _require_comparable(baseline, other)
+    cautions = _cautions(runs)
+    for caution in cautions:
+        warn(caution)
+    comparisons = [_compare(baseline, other) for other in others]
+    for rate in RATES:
+        tests = [comparison["differences"][rate] for comparison in comparisons]
+        for test, adjusted in zip(tests, holm([test["p_value"] for test in tests]), strict=True):
+            test["p_holm"] = adjusted
+    return {
+        "runs": [{"name": run.name, **run.result} for run in runs],
+        "comparisons": comparisons,
+        "warnings": cautions,
+    }
+
+
+def _require_comparable(baseline: Scored, other: Scored) -> None:
+    ours, theirs = baseline.signature, other.signature
+    if ours["rules"] != theirs["rules"]:
+        raise InputError(
+            f"{baseline.name} was scored under the rules {ours['rules']} and {other.name} under {theirs['rules']}, so "
+            "they can't be compared. Score both again with the same --rules and the same release."
+        )
+    if baseline.positions.keys() != other.positions.keys():
+        shared = len(baseline.positions.keys() & other.positions.keys())
+        raise InputError(
+            f"{baseline.name} and {other.name} are on different queries: {len(baseline.positions)} ({ours['queries']}) "
+            f"and {len(other.positions)} ({theirs['queries']}), with {shared} in common. Score both on the same rows. "
+            "Without --subset, a missing plan counts as undelivered."
+        )
+
+
+def _cautions(runs: Sequence[Scored]) -> list[str]:
+    cautions = []
+    for key in dict.fromkeys(key for run in runs for key in run.signature):
+        # On the same queries, n only repeats what attempts says.
+        if key != "n" and len({run.signature.get(key) for run in runs}) > 1:
+            values = "; ".join(f"{run.name} has {run.signature.get(key, 'none')}" for run in runs)
+            cautions.append(f"The signatures differ in {key}: {values}. {_CONSEQUENCES.get(key, '')}".strip())
+    for run in runs:
+        if len(set(map(len, run.positions.values()))) > 1:
+            cautions.append(
+                f"{run.name} has more attempts at some queries than at others. Its rates weigh each attempt alike and "
+                "the differences each query, so a difference needn't equal one rate less the other."
+            )
+        if unverified := run.result["unverified_plans"]:
+            cautions.append(
+                f"{run.name} has {unverified} unverified plans, so a difference may be due to missing tables. "
+                "Score it with the database from `travelplanner download`."
+            )
+    return cautions
+
+
+def _compare(baseline: Scored, other: Scored) -> dict[str, Any]:
+    pairs = {digest: (baseline.attempts(digest), other.attempts(digest)) for digest in baseline.positions}
+    won, lost = [], []
+    for digest, (before, after) in pairs.items():
+        query = {"sample_id": before[0].verdict.sample_id, "digest": digest}
+        if (gain := _gain(before, after, FINAL)) > 0:
+            won.append({**query, "constraints": _failed_more_often(before, after)})
+        elif gain < 0:
+            lost.append({**query, "constraints": _failed_more_often(after, before)})
+    differences = {rate: _difference(list(pairs.values()), rate) for rate in RATES}
+    return {"run": other.name, "baseline": baseline.name, "differences": differences, "won": won, "lost": lost}
+
+
+def _gain(before: Sequence[Outcome], after: Sequence[Outcome], rate: str) -> Fraction:
+    return Fraction(tally(after, rate)[0], len(after)) - Fraction(tally(before, rate)[0], len(before))
+
+
+def _difference(pairs: Sequence[tuple[list[Outcome], list[Outcome]]], rate: str) -> dict[str, Any]:
+    gains = [_gain(before, after, rate) for before, after in pairs]
+    checks = [tally(before[:1], rate)[1] for before, _ in pairs]
+    one_each = all(len(before) == len(after) == 1 for before, after in pairs)
+    return {
+        "difference": float(sum(gains) / sum(checks)),
+        "interval": ratio_interval(gains, checks) if rate in MICRO_RATES else share_interval(gains),
+        "test": "mcnemar" if one_each and rate not in MICRO_RATES else "permutation",
+        "p_value": sign_flip_p_value(gains),
+    }
+
+
+def _failed_more_often(worse: Sequence[Outcome], better: Sequence[Outcome]) -> list[str]:
+    """With several attempts, a query can be lost with no constraint failing more often. All that failed are named."""
+    often, seldom = (Counter(name for plan in plans for name in failures_of(plan.verdict)) for plans in (worse, better))
+    return [name for name in often if often[name] * len(better) > seldom[name] * len(worse)] or list(often)

@@ -1,0 +1,71 @@
+"""Statistics of paired differences. Each function takes one difference for each query, in any order."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from travelplanner_metric.intervals import Z, bootstrap
+
+_MOST_STEPS = 3 * 10**8  # about a second of exact counting
+
+
+def share_interval(differences: Sequence[Fraction]) -> list[float]:
+    """Bonett and Price's 95% interval for the difference of two pass rates: Wald's, with a win and a loss added."""
+    values = [*map(float, differences), 1.0, -1.0]
+    mean = math.fsum(values) / len(values)
+    margin = Z * math.sqrt(math.fsum((value - mean) ** 2 for value in values)) / len(values)
+    return [max(mean - margin, -1.0), min(mean + margin, 1.0)]
+
+
+def ratio_interval(differences: Sequence[Fraction], checks: Sequence[int]) -> list[float]:
+    """The 95% interval for the difference of two micro rates, given each query's number of checks."""
+    shares = [difference / total for difference, total in zip(differences, checks, strict=True)]
+    if len(set(shares)) == 1:  # resampling would give no width
+        return share_interval(shares)
+    return bootstrap(list(zip(map(float, differences), checks, strict=True)))
+
+
+def sign_flip_p_value(differences: Sequence[Fraction]) -> float:
+    """The chance of a sum this far from 0 if each difference were as likely to have the other sign.
+
+    Where all are 1, 0 or -1, this is McNemar's exact test.
+    """
+    import numpy as np
+
+    scale = math.lcm(*(difference.denominator for difference in differences))
+    whole = [int(difference * scale) for difference in differences if difference]
+    if sum(whole) == 0:
+        return 1.0
+    unit = math.gcd(*whole)
+    sizes = sorted(abs(value) // unit for value in whole)
+    lighter_side = (sum(sizes) - abs(sum(whole)) // unit) // 2
+    if sizes[-1] == 1:
+        return min(1.0, 2 * _binomial_tail(lighter_side, len(sizes)))
+    if max(len(sizes), 100) * lighter_side > _MOST_STEPS:
+        squared_z = Fraction(sum(whole) ** 2, sum(value**2 for value in whole))
+        return math.erfc(math.sqrt(squared_z / 2))
+    chances = np.zeros(lighter_side + 1)  # of each total on one side
+    chances[0] = 1
+    for size in sizes:
+        if size <= lighter_side:
+            chances[size:] += chances[:-size].copy()
+        chances /= 2
+    return min(1.0, 2 * float(chances.sum()))
+
+
+def _binomial_tail(heads: int, tosses: int) -> float:
+    ways = total = 1
+    for count in range(heads):
+        ways = ways * (tosses - count) // (count + 1)
+        total += ways
+    return total / (1 << tosses)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values adjusted for being several, by Holm's method."""
+    adjusted, highest, remaining = {}, 0.0, len(p_values)
+    for p_value, times in sorted(Counter(p_values).items()):
+        adjusted[p_value] = highest = max(highest, min(1.0, remaining * p_value))
+        remaining -= times
+    return [adjusted[p_value] for p_value in p_values]

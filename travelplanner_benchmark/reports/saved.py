@@ -1,0 +1,106 @@
+"""Reads back what `score --details --output` wrote, or the same dict saved from Python."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from travelplanner_metric.commonsense import CHECKS as COMMONSENSE_CHECKS
+from travelplanner_metric.errors import InputError
+from travelplanner_metric.hard import CHECKS as HARD_CHECKS
+from travelplanner_metric.outcomes import outcomes_of
+from travelplanner_metric.query import Query
+from travelplanner_metric.rates import total_counts
+from travelplanner_metric.result import analysis_of
+from travelplanner_metric.trip import Failure
+from travelplanner_metric.verdict import Verdict
+
+from ..agents.analysis import format_episodes
+from .scored import Scored
+
+_SIGNATURE = re.compile(r"travelplanner\|rules:[\w.-]+\|queries:[\w.-]+(\|\w+:[\w.,-]+)+", re.ASCII)
+_WAY_OUT = "Give the submission itself, or save it again with `travelplanner score FILE --details --output RESULT`."
+_NONE = type(None)
+
+
+class _SavedQuery(NamedTuple):
+    """The part of a `Query` that rates and breakdowns read."""
+
+    digest: str
+    level: str | None
+    days: int
+    hard_checks: tuple[str, ...]
+
+
+def read_saved(path: str, name: str) -> Scored | None:
+    """None if the file isn't a result, and so may be a submission."""
+    file = Path(path).expanduser()
+    try:
+        saved = json.loads(file.read_bytes()) if path != "-" and file.is_file() else None
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(saved, dict) or "signature" not in saved or "counts" not in saved:
+        return None
+    if "plans" not in saved or "queries" not in saved:
+        raise InputError(f"{path} is a result without details, so its plans can't be paired. {_WAY_OUT}")
+    try:
+        return _scored(saved, name)
+    except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is a damaged or edited result: {cause}. {_WAY_OUT}") from None
+
+
+def _scored(saved: dict[str, Any], name: str) -> Scored:
+    """Every figure is computed again from the verdicts."""
+    if not _SIGNATURE.fullmatch(_typed(saved, "signature", str)):
+        raise ValueError("its signature is unreadable")
+    if not 0 < len(saved["plans"]) == len(saved["queries"]):
+        raise ValueError("its plans and queries don't line up")
+    queries, verdicts = list(map(_query, saved["queries"])), list(map(_verdict, saved["plans"]))
+    counts = total_counts(verdicts, queries)
+    if counts != saved["counts"]:
+        raise ValueError("its plans don't add up to its counts")
+    outcomes = outcomes_of(queries, verdicts)
+    result: dict[str, Any] = {rate: passed / total for rate, (passed, total) in counts.items()}
+    result.update(counts=counts, unverified_plans=sum(verdict.unverified for verdict in verdicts))
+    result.update(signature=saved["signature"], **analysis_of(outcomes))
+    # A plan's reasons are whole sentences, so their kinds have to be taken as saved.
+    result["breakdown"]["reasons"] = [
+        {key: _typed(reason, key, kind) for key, kind in (("constraint", str), ("reason", str), ("plans", int))}
+        for reason in saved["breakdown"]["reasons"]
+    ]
+    if "episodes" in saved:
+        format_episodes(saved["episodes"])  # raises here, and not in the middle of a report
+        result["episodes"] = saved["episodes"]
+    return Scored(name, result, outcomes)
+
+
+def _query(saved: dict[str, Any]) -> Query:
+    asked = tuple(_typed(saved, "hard_constraints", list))
+    if "budget" not in asked or not set(asked) <= set(HARD_CHECKS):
+        raise ValueError("a query has other hard constraints than the benchmark's")
+    level = _typed(saved, "level", str, _NONE)
+    return cast(Query, _SavedQuery(_typed(saved, "digest", str), level, _typed(saved, "days", int), asked))
+
+
+def _verdict(saved: dict[str, Any]) -> Verdict:
+    commonsense, hard = _typed(saved, "commonsense", dict, _NONE), _typed(saved, "hard", dict, _NONE)
+    commonsense = (
+        None if commonsense is None else {name: _typed(commonsense, name, bool) for name in COMMONSENSE_CHECKS}
+    )
+    hard = None if hard is None else {name: _typed(hard, name, bool, _NONE) for name in HARD_CHECKS}
+    delivered, reasons = _typed(saved, "delivered", bool), saved["reasons"]
+    checks = {"delivery": delivered, **(commonsense or {}), **(hard or {})}
+    failures = {
+        name: Failure(None, None, None, _typed(reasons, name, str).removesuffix(".") or "failed")
+        for name, passed in checks.items()
+        if passed is False
+    }
+    sample_id, cost = _typed(saved, "sample_id", int, _NONE), _typed(saved, "cost", int, float, _NONE)
+    return Verdict(sample_id, delivered, commonsense, hard, cost, _typed(saved, "unverified", bool), failures)
+
+
+def _typed(record: dict[str, Any], key: str, *types: type) -> Any:
+    if type(record[key]) not in types:
+        raise TypeError(f"a value of {key} has the wrong type")
+    return record[key]
