@@ -17,13 +17,17 @@ from .upstream import CITATION
 
 # evaluate's loader copies only the modules that this file names, so it also names those used indirectly.
 # isort: split
+from .attempts import __name__ as _
 from .bill import __name__ as _
+from .breakdown import __name__ as _
 from .commonsense import __name__ as _
 from .downloads import __name__ as _
 from .flight_index import __name__ as _
 from .hard import __name__ as _
+from .intervals import __name__ as _
 from .known_queries import __name__ as _
 from .literals import __name__ as _
+from .outcomes import __name__ as _
 from .paper import __name__ as _
 from .parse_dates import __name__ as _
 from .parse_days import __name__ as _

@@ -88,7 +88,8 @@ class Day:
 
     def fail(self, field: str, problem: str, detail: str = "") -> Failure:
         """A failure that quotes the whole field."""
-        return Failure(self.number, field, self.values.get(field), problem, detail)
+        is_null = self.values.get(field, "") is None
+        return Failure(self.number, field, self.values.get(field), problem, "it is null" if is_null else detail)
 
     def unreadable_city(self) -> Failure:
         if "current_city" not in self.values:

@@ -1,0 +1,37 @@
+"""`travelplanner convert`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from travelplanner_metric.errors import listed, warn
+
+from ..leaderboard.findings import ERROR, plan_findings
+from ..leaderboard.upload import one_attempt, upload_records
+from . import options
+from .inputs import load_submission
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("submission", help=options.SUBMISSION_HELP)
+    options.add_submission_options(parser)
+    parser.add_argument("--attempt", help="which attempt to take from a submission that has several")
+    parser.add_argument("--output", help="the JSON Lines file to write (default: standard output)")
+
+
+def run(arguments: Namespace) -> None:
+    options.refuse_to_overwrite([arguments.output], [arguments.submission])
+    submission = load_submission(arguments.submission, arguments)
+    answers = one_attempt(submission.answers, arguments.attempt)
+    records = upload_records(answers)
+    options.write_output(arguments.output, "".join(json.dumps(record) + "\n" for record in records))
+
+    if undelivered := [record["idx"] for record in records if record["plan"] is None]:
+        warn(f"{len(undelivered)} of {len(records)} queries have no plan: {listed(undelivered)}.")
+    if len(records) < len(submission.requests):
+        warn("This is a subset. The leaderboard needs a line for every query: leave out --subset for it.")
+    if unreadable := [
+        record["idx"]
+        for record, answer in zip(records, answers, strict=True)
+        if any(finding.severity == ERROR for finding in plan_findings(record["plan"], answer.request, ""))
+    ]:
+        warn(f"The plans for {listed(unreadable)} can crash upstream's evaluator. `travelplanner check` says why.")

@@ -1,0 +1,97 @@
+"""What in a plan would crash upstream's evaluator, or lose points for its formatting alone. It needs no labels."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from travelplanner_metric.errors import quoted
+from travelplanner_metric.query import Request
+from travelplanner_metric.terms import FIELDS, FLIGHT, billed_mode, is_filled, split_place
+from travelplanner_metric.trip import NO_LEG, Day, Failure, NotText
+
+ERROR, WARNING = "error", "warning"
+
+_NOTHING = re.compile(r"(?:[-–—]*|n/?a|none|null|not (?:applicable|needed|required|available))\.?", re.IGNORECASE)
+
+
+class Finding(NamedTuple):
+    severity: str
+    where: str | None  # in the file
+    day: int | None
+    field: str | None
+    message: str
+
+
+def plan_findings(plan: object, request: Request, where: str) -> Iterator[Finding]:
+    """Upstream reaches a fault only if the check hasn't failed before it. Here every fault is reported."""
+    if not is_filled(plan):
+        return
+    if not isinstance(plan, list):
+        yield Finding(ERROR, where, None, "plan", f"The plan {quoted(plan)} is not a list of days.")
+        return
+    if len(plan) < request.days:
+        yield Finding(WARNING, where, len(plan) + 1, None, f"The plan has {len(plan)} of {request.days} days.")
+    for number, values in enumerate(plan[: request.days], 1):
+        if not isinstance(values, Mapping) or not values:
+            message = f"Day {number}: {quoted(values)} is not an object with current_city and the six other fields."
+            yield Finding(ERROR, where, number, None, message)
+            continue
+        day = Day(number, values)
+        for severity, failures in ((ERROR, _crashes(day)), (WARNING, _lost_points(day, request))):
+            for failure in failures:
+                yield Finding(severity, where, number, failure.field, str(failure))
+
+
+def _crashes(day: Day) -> Iterator[Failure]:
+    yield from day.unreadable_fields()
+    if "transportation" not in day.values:
+        yield day.fail("transportation", "is missing", 'write "-" for nothing')
+
+
+def _lost_points(day: Day, request: Request) -> Iterator[Failure]:
+    known = (request.org, *request.reference.cities)
+    for city in day.cities:
+        if fault := _city_fault(city, known):
+            yield day.fail("current_city", *fault)
+            break
+    nothing = set()
+    for field in FIELDS:
+        value = day.values.get(field)
+        if field not in day.values and field != "transportation":
+            yield day.fail(field, "is missing", 'write "-" for nothing')
+        elif isinstance(value, str) and is_filled(value) and _NOTHING.fullmatch(value.strip()):
+            nothing.add(field)
+            yield day.fail(field, "is taken as an entry", 'write exactly "-" for nothing')
+
+    mode, leg = billed_mode(day.transport or ""), day.transport_leg()
+    if mode and mode != FLIGHT and leg is None:
+        yield day.fail("transportation", NO_LEG)
+    if mode and leg and leg != day.cities and (fault := _city_fault(leg[0], known) or _city_fault(leg[1], known)):
+        yield day.fail("transportation", *fault)
+    places = [*day.meals, *(("attraction", text) for text in day.attractions), ("accommodation", day.accommodation)]
+    for field, text in places:
+        if text is None or type(text) is NotText or field in nothing:
+            continue
+        if fault := _place_fault(text, (*known, *day.cities)):
+            yield Failure(day.number, field, text, *fault)
+
+
+def _city_fault(city: str, known: tuple[str, ...]) -> tuple[str, str] | None:
+    if city != city.strip():
+        return f"gives the city {quoted(city)}, with its space", 'write "City(State)" with no space, or the city alone'
+    # An unknown city that merely contains a known one, as South Bend does Bend, is made of capitalised words.
+    is_a_name = all(word[:1].isupper() and word.rstrip(".").replace("'", "").isalpha() for word in city.split())
+    if city not in known and not is_a_name and any(name.casefold() in city.casefold() for name in known):
+        return f"gives the city {quoted(city)}", 'write the city alone, or "from A to B", and a comma before any more'
+    return None
+
+
+def _place_fault(text: str, known: tuple[str, ...]) -> tuple[str, str] | None:
+    name, city = split_place(text)
+    if not text.strip():
+        return "is an empty entry between semicolons", "remove the extra semicolon"
+    if (name, city) == ("-", "-") or not city:
+        return "has no city after a last comma", 'write "Name, City"'
+    if city not in known and any(f", {other}".casefold() in text.casefold() for other in known):
+        return f"gives the city {quoted(city)}", 'end it with ", City": no cost, state or remark after that'
+    return None

@@ -1,0 +1,80 @@
+"""Upstream's submission format: one JSON record a line, for every query, matched by position."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from travelplanner_metric.errors import InputError, listed
+from travelplanner_metric.json_records import json_values
+from travelplanner_metric.predictions import read_prediction
+from travelplanner_metric.submission import Answer
+from travelplanner_metric.submission_files import SubmissionFile
+from travelplanner_metric.terms import is_filled
+from travelplanner_metric.text_files import decode
+
+from .findings import ERROR, WARNING, Finding, plan_findings
+
+_CONVERT = "Upload what `travelplanner convert` makes of it."
+
+
+def one_attempt(answers: Sequence[Answer], attempt: str | None) -> list[Answer]:
+    """One answer for each query. A query that lacks the attempt is left without a plan."""
+    attempts = sorted({answer.entry.attempt for answer in answers if answer.entry and answer.entry.attempt})
+    chosen = {answer.request: Answer(answer.request, None) for answer in answers}
+    if attempt is None and len(chosen) == len(answers):
+        return list(answers)
+    if attempt not in attempts:
+        raise InputError(
+            f"The leaderboard takes one plan for each query. Choose it with --attempt, from: {listed(attempts)}."
+            if attempts
+            else "The submission has no attempt field. Leave out --attempt."
+        )
+    chosen.update({answer.request: answer for answer in answers if answer.entry and answer.entry.attempt == attempt})
+    return list(chosen.values())
+
+
+def upload_records(answers: Sequence[Answer]) -> list[dict[str, Any]]:
+    """Plans are kept as they are, and text is parsed. Nothing is repaired, since that would change the score."""
+    plans = (read_prediction(answer.prediction, answer.request).plan for answer in answers)
+    return [
+        {"idx": answer.request.sample_id, "query": answer.request.text, "plan": plan if is_filled(plan) else None}
+        for answer, plan in zip(answers, plans, strict=True)
+    ]
+
+
+def upload_findings(file: SubmissionFile, answers: Sequence[Answer]) -> Iterator[Finding]:
+    if missing := list(dict.fromkeys(answer.request.sample_id for answer in answers if answer.entry is None)):
+        message = f"Upstream needs a line for every query, and there is none for {listed(missing)}. {_CONVERT}"
+        yield Finding(ERROR, None, None, None, message)
+    if problem := _format_problem(file, answers):
+        yield Finding(WARNING, None, None, None, f"Upstream can't take this file as it is: {problem}. {_CONVERT}")
+    for where in _lines_with_a_string_plan(file):
+        yield Finding(ERROR, where, None, "plan", f"The plan is a string, not a list of days. {_CONVERT}")
+    for answer in answers:
+        if answer.entry:
+            plan = read_prediction(answer.prediction, answer.request).plan
+            yield from plan_findings(plan, answer.request, answer.entry.where)
+
+
+def _format_problem(file: SubmissionFile, answers: Sequence[Answer]) -> str | None:
+    if max(Counter(answer.request for answer in answers).values()) > 1:
+        return "it has several attempts at a query"
+    try:
+        records = [json.loads(line) for line in file.data.decode("utf-8").strip().split("\n")]
+    except (ValueError, RecursionError):
+        return "it reads only JSON Lines in UTF-8, with no byte order mark or blank line"
+    if not all(isinstance(record, dict) and "plan" in record for record in records):
+        return 'it reads only records with the key "plan", one a line'
+    if [entry.where for entry in file.entries] != [answer.entry.where for answer in answers if answer.entry]:
+        return "it ignores idx and matches plans by position, and these lines are not in the queries' order"
+    return None
+
+
+def _lines_with_a_string_plan(file: SubmissionFile) -> list[str]:
+    try:
+        records = list(json_values(decode(file.data, file.name), file.name))
+    except InputError:  # another format, which has to be converted anyway
+        return []
+    plans = ((where, record.get("plan")) for where, record in records if isinstance(record, dict))
+    return [where for where, plan in plans if isinstance(plan, str) and plan]

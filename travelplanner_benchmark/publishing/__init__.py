@@ -1,0 +1,1 @@
+"""Publishing to the Hub, and making the metric loadable by name."""

@@ -1,0 +1,55 @@
+"""What each of the two Hub repositories holds."""
+
+import json
+import re
+from importlib.resources import files
+from typing import NamedTuple
+
+from travelplanner_metric.errors import InputError, quoted, warn
+
+from ..dataset.build import STATISTICS, build_files
+from ..dataset.columns import SPLITS
+from ..dataset.sources import Source, read_source
+
+_SCRIPT = "travelplanner_metric.py"
+_SIBLING = re.compile(r"^from \.(\w+) import", re.MULTILINE)
+
+
+class Contents(NamedTuple):
+    repo_id: str
+    repo_type: str
+    files: dict[str, bytes]
+
+
+def release_contents(namespace: str, source: Source, *, allow_sample: bool, allow_incomplete: bool) -> list[Contents]:
+    """Every file is made here from the CSV files and the code, so nothing else in the source can be uploaded."""
+    if not re.fullmatch(r"[A-Za-z0-9](?:[\w.-]*\w)?", namespace, re.ASCII) or "--" in namespace or ".." in namespace:
+        raise InputError(f"{quoted(namespace)} is not a namespace. Give your user or organisation name on the Hub.")
+    dataset = build_files(read_source(source), namespace)
+    statistics = json.loads(dataset[STATISTICS])
+    if statistics["is_sample"] and not allow_sample:
+        raise InputError("The source is the invented sample, not the benchmark. To publish it, add --allow-sample.")
+    if (missing := [split for split in SPLITS if split not in statistics["splits"]]) and not allow_incomplete:
+        raise InputError(
+            f"The source has no {' or '.join(missing)} split. Get all three with `travelplanner download`, "
+            "or add --allow-incomplete."
+        )
+    edited = [split["source"]["file"] for split in statistics["splits"].values() if not split["source"]["official"]]
+    if edited and not statistics["is_sample"]:
+        warn(f"Not upstream's file: {', '.join(edited)}. The dataset card says so.")
+    return [
+        Contents(f"{namespace}/travelplanner-benchmark", "dataset", dataset),
+        Contents(f"{namespace}/travelplanner", "space", _metric_files(namespace)),
+    ]
+
+
+def _metric_files(namespace: str) -> dict[str, bytes]:
+    package = files("travelplanner_metric")
+    script = package.joinpath(_SCRIPT).read_bytes()
+    modules = [f"{name}.py" for name in _SIBLING.findall(script.decode())]
+    pages = {"README.md": package.joinpath("README.md"), "index.html": files(__package__).joinpath("index.html")}
+    return {
+        "travelplanner.py": script,
+        **{name: package.joinpath(name).read_bytes() for name in modules},
+        **{name: page.read_bytes().replace(b"NAMESPACE", namespace.encode()) for name, page in pages.items()},
+    }
