@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from loopback_hub import LoopbackHub
 
 # Set before any Hugging Face library is imported. Tests that need a Hub start one on loopback.
 _HOME = tempfile.mkdtemp(prefix="travelplanner-tests-")
@@ -119,3 +120,16 @@ def cli(capsys):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def hub(tmp_path_factory):
+    server = LoopbackHub(tmp_path_factory.mktemp("hub-client"))
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def source(sample, tmp_path):
+    """A copy of the sample's folder that a test may change."""
+    return Path(shutil.copytree(sample, tmp_path / "source"))

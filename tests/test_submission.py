@@ -1,0 +1,220 @@
+"""Submission files as they really come, and the commands that read them."""
+
+import io
+import json
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support import read_csv, read_jsonl, write_csv, write_jsonl
+
+from travelplanner_metric import InputError, TravelPlannerWarning, read_submission, score
+
+
+@pytest.fixture
+def rows(sample_rows):
+    return sample_rows["validation"]
+
+
+@pytest.fixture
+def records(sample):
+    return read_jsonl(sample / "example_submission.jsonl")
+
+
+@pytest.fixture
+def plans(records):
+    return [record["plan"] for record in records]
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "submission"
+
+
+def lines(records, end="\n"):
+    return "".join(json.dumps(record, ensure_ascii=False) + end for record in records)
+
+
+def shouting(value):
+    if isinstance(value, dict):
+        return {key.upper(): shouting(item) for key, item in value.items()}
+    return [shouting(item) for item in value] if isinstance(value, list) else value
+
+
+def only(records, *keys):
+    return [{key: record[key] for key in keys} for record in records]
+
+
+FORMS = {
+    "clean": lambda records: lines(records).encode(),
+    "byte order mark": lambda records: lines(records).encode("utf-8-sig"),
+    "UTF-16": lambda records: lines(records, "\r\n").encode("utf-16"),
+    "UTF-16 with no mark": lambda records: lines(records).encode("utf-16-be"),
+    "blank lines": lambda records: ("\n" + lines(records, "\r\n \r\n")).encode(),
+    "reversed": lambda records: lines(records[::-1]).encode(),
+    "ids as strings": lambda records: lines({**record, "idx": str(record["idx"])} for record in records).encode(),
+    "sample_id": lambda records: lines({"sample_id": r["idx"], "plan": r["plan"]} for r in records[::-1]).encode(),
+    "upper-case keys": lambda records: lines(shouting(records)).encode(),
+    "no ids": lambda records: lines(only(records, "plan")).encode(),
+    "an array": lambda records: json.dumps(records[::-1], indent=2).encode(),
+    "JSON strings": lambda records: lines(
+        {**record, "plan": json.dumps(record["plan"])} for record in records
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_json_in_any_form(form, records, rows, plans, file, recwarn):
+    file.write_bytes(form(records))
+    assert read_submission(file, rows) == plans
+    assert not recwarn
+
+
+@pytest.mark.parametrize("saving", [{}, {"delimiter": ";", "encoding": "utf-8-sig"}, {"delimiter": "\t"}], ids=str)
+def test_csv(records, rows, plans, file, saving):
+    write_csv(file, [{"Idx": f"{r['idx']}.0", "Plan": r["plan"] and json.dumps(r["plan"])} for r in records], **saving)
+    assert read_submission(file, rows) == plans
+
+
+def test_a_text_column_is_left_to_the_parser(records, rows, plans, file):
+    write_csv(file, [{"sample_id": r["idx"], "text": f"Here:\n```python\n{r['plan']!r}\n```"} for r in records])
+    result = score(read_submission(file, rows), rows)
+    assert (result["counts"], "parser" in result["signature"]) == (score(plans, rows)["counts"], True)
+
+
+def test_parquet_nulls_are_missing_keys(records, rows, plans, file):
+    del plans[0][1]["lunch"]
+    pq.write_table(pa.Table.from_pylist(records), file)
+    with pytest.warns(TravelPlannerWarning, match="dropped 1 null.*JSON strings"):
+        assert read_submission(file, rows) == plans
+    plans[0][1]["lunch"] = None
+    pq.write_table(pa.table({"plan": list(map(json.dumps, plans))}), file)
+    assert read_submission(file, rows) == plans
+
+
+def test_standard_input(records, rows, plans, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines(records).encode("utf-16"))))
+    assert read_submission("-", rows) == plans
+
+
+def test_upstream_s_output_folder(rows, plans, tmp_path):
+    def write(**more):
+        for number, plan in enumerate(plans, 1):
+            record = {"a_results": "text", "a_results_logs": "", "a_parsed_results": plan, **more}
+            (tmp_path / f"generated_plan_{number}.json").write_text(json.dumps([record]))
+
+    write()
+    assert read_submission(tmp_path, rows) == plans
+    write(b_results="other")
+    with pytest.raises(InputError, match=r'2 runs: "a", "b".*--run'):
+        read_submission(tmp_path, rows)
+    for run, expected in {"a": plans, "a_results": ["text"] * 9, "b": ["other"] * 9}.items():
+        assert read_submission(tmp_path, rows, run=run) == expected
+
+
+def test_upstream_s_own_rows_are_numbered_in_order(records, plans, sample, file):
+    assert read_submission(write_jsonl(file, records[::-1]), read_csv(sample / "validation.csv")) == plans
+
+
+@pytest.mark.parametrize(
+    ("change", "notice"),
+    [
+        (lambda records: [{**record, "idx": record["idx"] - 1} for record in records], "from 0"),
+        (lambda records: [{**records[0], "query": "In other words."}, *records[1:]], "worded differently on line 1"),
+        (lambda records: records[:8], r"no plan for 1 of the rows \(9\).*undelivered"),
+        (lambda records: [*records, {"idx": 1, "split": "train", "plan": None}], "left out 1"),
+    ],
+)
+def test_notices(records, rows, plans, file, change, notice):
+    with pytest.warns(TravelPlannerWarning, match=notice):
+        assert read_submission(write_jsonl(file, change(records)), rows) == plans
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda records: [*records, records[2]], r"duplicate ids: query 3 \(line 3 and line 10\)"),
+        (lambda records: [{**record, "attempt": 1} for record in records * 2], "duplicate ids"),
+        (lambda records: [*records, {"idx": 77, "plan": None}], r"unknown ids: 77 \(line 10\)"),
+        (lambda records: [{**record, "idx": record["idx"] - 1} for record in records[:5]], "complete file"),
+        (lambda records: [{**r, "idx": r["idx"] - 1} for r in records[1:]], "line 1 has the text of query 2, not 1"),
+        (lambda records: only(records[::-1], "query", "plan"), "out of order"),
+        (lambda records: only(records[1:], "plan"), "8 records for 9 rows"),
+        (lambda records: [*records[:8], {"plan": None}], "none on line 9"),
+        (lambda records: [{**records[0], "idx": "first"}], 'line 1.*"first"'),
+        (lambda records: [{**records[0], "sample_id": 5}], "line 1.*idx 1 and sample_id 5"),
+        (lambda records: [records[0], records[1]["plan"]], "line 2: not a record"),
+        (lambda records: [records[0], {"idx": 2, "answer": "x"}], "line 2: not a record"),
+        (lambda records: [{**record, "split": "train"} for record in records], "for the train split"),
+        (lambda records: [], "empty"),
+    ],
+)
+def test_errors_name_the_lines(records, rows, file, change, message):
+    with pytest.raises(InputError, match=message):
+        read_submission(write_jsonl(file, change(records)), rows)
+
+
+def test_the_wrong_split(sample, rows):
+    with pytest.raises(InputError, match=r"another split.*line 1"):
+        read_submission(sample / "solutions" / "train.jsonl", rows)
+
+
+@pytest.mark.parametrize("bad", ['{"idx": 3, "plan": [{"day"', "Traceback (most recent call last):", "{'idx': 3}"])
+def test_a_line_that_is_not_json(records, rows, file, bad):
+    file.write_text(f"{lines(records[:2])}\n{bad}\n{lines(records[3:])}", "utf-8")
+    with pytest.raises(InputError, match="line 4: not a JSON record"):
+        read_submission(file, rows)
+
+
+@pytest.mark.parametrize("join", [lambda items: "\n".join(items), lambda items: f"[{','.join(items)}]"])
+def test_an_answer_too_deep_for_json_is_undelivered_and_spoils_no_other(records, rows, file, join):
+    deep = '{"plan": ' + "[" * 200_000 + "]" * 200_000 + ', "idx": 1}'
+    file.write_text(join([deep, *map(json.dumps, records[1:])]))
+    first, *others = score(read_submission(file, rows), rows, details=True)["plans"]
+    assert (first["delivered"], "nested" in first["reasons"]["delivery"]) == (False, True)
+    assert others == score(records, rows, details=True)["plans"][1:]
+
+
+def test_attempts(records, rows, plans, file, cli):
+    write_jsonl(file, [{**r, "attempt": 10, "plan": None} for r in records] + [{**r, "attempt": 2} for r in records])
+    assert read_submission(file, rows * 2) == plans + [None] * 9
+    with pytest.raises(InputError, match="Repeat each row"):
+        read_submission(file, rows)
+    assert json.loads(cli("score", file, "--source", "sample", "--json")[1])["counts"]["final_pass_rate"] == [4, 18]
+
+    status, _, errors = cli("convert", file, "--source", "sample")
+    assert (status, "--attempt" in errors) == (2, True)
+    assert list(map(json.loads, cli("convert", file, "--source", "sample", "--attempt", 2)[1].splitlines())) == records
+
+
+def test_a_missing_query_weighs_as_much_as_the_others(records, file, cli):
+    write_jsonl(file, [{**records[0], "attempt": attempt} for attempt in range(4)])
+    assert json.loads(cli("score", file, "--source", "sample", "--json")[1])["counts"]["final_pass_rate"] == [4, 36]
+
+
+def test_score_gives_the_api_s_result(sample, records, rows, sample_database, cli, tmp_path):
+    flags = ("--source", "sample", "--rules", "strict", "--details", "--json", "--output", tmp_path / "result.json")
+    status, output, _ = cli("score", sample / "example_submission.jsonl", *flags)
+    expected = score(records, rows, rules="strict", database=sample_database, details=True)
+    assert (status, json.loads(output), json.loads((tmp_path / "result.json").read_text())) == (0, expected, expected)
+
+
+def test_subset(records, file, cli):
+    write_jsonl(file, records[:2])
+    whole, part = (json.loads(cli("score", file, "--source", "sample", "--json", *f)[1]) for f in ([], ["--subset"]))
+    assert (whole["counts"]["final_pass_rate"], part["counts"]["final_pass_rate"]) == ([1, 9], [1, 2])
+    assert ("subset" in whole["signature"], "|subset:2of9" in part["signature"]) == (False, True)
+
+
+def test_mistakes_on_the_command_line_are_one_line(records, file, cli):
+    write_jsonl(file, records)
+    for arguments, message in [
+        (("score", f"{file}-gone"), "doesn't exist"),
+        (("score", file, "--split", "test"), "withheld"),
+        (("convert", file, "--output", file), "also the input"),
+        (("convert", file, "--output", file / "out"), "Can't write"),
+    ]:
+        status, output, errors = cli(*arguments, "--source", "sample")
+        assert (status, output, errors.count("\n"), message in errors) == (2, "", 1, True), errors
+    assert read_jsonl(file) == records
