@@ -1,0 +1,167 @@
+"""Measures speed and memory on real plans and a database of the real size. docs/performance.md has the method."""
+
+import argparse
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from full_database import full_database
+from real_data import DATA, SOURCE, answers, submitted_plans
+
+from travelplanner_benchmark import planning_prompt, prepare
+from travelplanner_metric import Reward, judge
+from travelplanner_metric.database import open_database
+
+SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
+BATCH = 64
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def run(command: list[Any], **variables: str) -> Usage:
+    """The wall time and peak memory of a whole process. Linux counts the parent's size, so that must stay small."""
+    start = time.perf_counter()
+    environment = {**os.environ, **variables}
+    with tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(map(str, command), stdout=subprocess.PIPE, stderr=errors, env=environment, text=True)
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            errors.seek(0)
+            sys.exit(f"{command} failed:\n{errors.read()}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Usage(time.perf_counter() - start, megabytes, output.strip())
+
+
+def dataset(split: str) -> Any:
+    import datasets
+
+    return datasets.load_dataset(prepare(SOURCE), "benchmark", split=split)
+
+
+def one_plan() -> str:
+    """Each distinct plan is judged once, against a row fetched from the `Dataset` just before."""
+    database, splits = str(full_database()), {split: dataset(split) for split in ("train", "validation")}
+    tables = open_database(database)
+    for name in tables.files:
+        tables.table(name)
+    distinct = {json.dumps(plan): (split, position) for split, position, plan in submitted_plans() if plan}
+    texts, loading, judging = list(distinct), 0.0, 0.0
+    for start in range(0, len(texts), BATCH):
+        batch = texts[start : start + BATCH]
+        rows = [splits[split][position] for split, position in map(distinct.__getitem__, batch)]
+        before = time.process_time()
+        plans = [json.loads(text) for text in batch]
+        between = time.process_time()
+        for plan, row in zip(plans, rows, strict=True):
+            judge(plan, row, database=database)
+        loading, judging = loading + between - before, judging + time.process_time() - between
+    return (
+        f"{judging / len(texts) * 1e6:.0f} µs, {judging / loading:.1f} × json.loads "
+        f"({loading / len(texts) * 1e6:.1f} µs), over {len(texts):,} plans"
+    )
+
+
+def reward() -> str:
+    """Batches as TRL passes them: chat completions, grouped by query, with a list for each column."""
+    splits = {split: dataset(split) for split in ("train", "validation")}
+    real = sorted({(a["split"], a["idx"], a["text"] or "") for run in answers().values() for a in run})
+    function, seconds = Reward(database=full_database()), 0.0
+    for start in range(0, len(real), BATCH):
+        batch = real[start : start + BATCH]
+        rows = [splits[split][idx - 1] for split, idx, _ in batch]
+        arguments = {column: [row[column] for row in rows] for column in rows[0]}
+        arguments["prompts"] = [[{"role": "user", "content": planning_prompt(row)}] for row in rows]
+        arguments["completions"] = [[{"role": "assistant", "content": text}] for _, _, text in batch]
+        before = time.process_time()
+        function(**arguments)
+        seconds += time.process_time() - before
+    return f"{len(real) / seconds:,.0f} answers a second, over {len(real):,}"
+
+
+def compute(count: int) -> str:
+    """Every prediction is an object of its own, and the references are a `Dataset` with repeated rows."""
+    import evaluate
+
+    import travelplanner_metric
+
+    real = [(position, json.dumps(plan)) for split, position, plan in submitted_plans() if split == "validation"]
+    chosen = [real[at % len(real)] for at in range(count)]
+    predictions = [json.loads(text) for _, text in chosen]
+    references = dataset("validation").select([position for position, _ in chosen])
+    metric = evaluate.load(travelplanner_metric.__path__[0])
+    before = time.perf_counter()
+    metric.compute(predictions, references, database=full_database())
+    return f"{time.perf_counter() - before:.2f}"
+
+
+def in_a_process(name: str) -> Usage:
+    return run([sys.executable, __file__, "--part", name])
+
+
+def whole_processes(other: str | None, other_load: str | None) -> Iterator[str]:
+    database = full_database()
+    paths = {"submission": SUBMISSION, "source": SOURCE, "database": database}
+    ours = [sys.executable, "-m", "travelplanner_benchmark", "score", SUBMISSION, "--source", SOURCE]
+    ours += ["--database", database]
+    with tempfile.TemporaryDirectory() as empty:
+        cold = run(ours, TRAVELPLANNER_CACHE=empty)
+        warm = statistics.median_low(run(ours, TRAVELPLANNER_CACHE=empty) for _ in range(5))
+    for title, usage, command in (("first use, indexing included", cold, other_load), ("180 plans", warm, other)):
+        yield f"travelplanner score, {title}: {usage}"
+        if command:
+            theirs = run([word.format(**paths) for word in shlex.split(command)])
+            yield f"  the other: {theirs}, {theirs.seconds / usage.seconds:,.1f} × our time"
+
+
+def batch_sizes() -> Iterator[str]:
+    small, large = in_a_process("compute-10000"), in_a_process("compute-100000")
+    yield f"metric.compute, 10,000 predictions: {small.output} s, {small.megabytes:,.0f} MB"
+    ratio = float(large.output) / float(small.output)
+    yield f"metric.compute, 100,000 predictions: {large.output} s ({ratio:.1f} ×), {large.megabytes:,.0f} MB"
+
+
+PARTS: dict[str, Callable[[], str]] = {
+    "judge": one_plan,
+    "reward": reward,
+    "compute-10000": lambda: compute(10_000),
+    "compute-100000": lambda: compute(100_000),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--other", help="another evaluator's command; {submission}, {source} and {database} are filled")
+    parser.add_argument("--other-load", help="a command that only loads that evaluator's database")
+    parser.add_argument("--part", choices=PARTS, help="measure only this, in this process")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    if arguments.part:
+        print(PARTS[arguments.part]())
+        return
+    run([sys.executable, Path(__file__).with_name("full_database.py")])
+    for line in whole_processes(arguments.other, arguments.other_load):
+        print(line, flush=True)
+    print(f"judge, one parsed plan: {in_a_process('judge').output}", flush=True)
+    print(f"Reward, raw answers: {in_a_process('reward').output}", flush=True)
+    print(*batch_sizes(), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
