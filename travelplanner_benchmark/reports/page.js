@@ -41,13 +41,13 @@ function status(plans) {
     plans.some((plan) => plan.unverified) && element("span", "aside", " (unverified)"));
 }
 
-function reason(name, className, failure) {
-  return element(name, className, element("b", "fail", `✗ ${data.titles[failure.check]}: `), failure.reason);
+function reason(name, className, check, text) {
+  return element(name, className, element("b", "fail", `✗ ${data.titles[check]}: `), text);
 }
 
 function marked(node, failures) {
   if (failures.length) node.classList.add("offending");
-  node.append(...failures.map((failure) => reason("p", "why", failure)));
+  node.append(...failures.map(({ check, brief }) => reason("p", "why", check, brief)));
   return node;
 }
 
@@ -56,7 +56,7 @@ function dayCard(day, number, failures) {
   const card = element("div", "day", element("h4", "", `Day ${number}`));
   if (!Array.isArray(day)) return marked(element("div", "day", card.firstChild, day), here);
   data.fields.forEach((field, at) => {
-    const value = day[at] === null ? element("i", "aside", "missing") : element("span", "", day[at]);
+    const value = day[at] === null ? element("i", "aside", "missing") : element("span", "value", day[at]);
     const cell = element("div", "cell", element("span", "aside", fieldName(field)), value);
     card.append(marked(cell, here.filter((failure) => failure.field === field)));
   });
@@ -93,7 +93,8 @@ function cost(plan, budget) {
 }
 
 function planBody(plan, query) {
-  const list = (failures) => element("ul", "reasons", failures.map((failure) => reason("li", "", failure)));
+  const list = (failures) =>
+    element("ul", "reasons", failures.map((failure) => reason("li", "", failure.check, failure.reason)));
   return element("div", "",
     list(plan.failures),
     plan.unverified && element("p", "notice", "Unverified: no table at hand could settle a look-up."),
@@ -173,4 +174,4 @@ for (const button of document.querySelectorAll("[data-failed], [data-change]")) 
 byId("show-more").addEventListener("click", showMore);
 byId("grid-rate").addEventListener("input", showGridRate);
 // After a reload, browsers put the controls back as they were.
-addEventListener("pageshow", () => { applyFilters(); showGridRate(); });
+addEventListener("pageshow", () => { applyFilters(); showGridRate(); }, { once: true });

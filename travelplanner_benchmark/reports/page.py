@@ -13,13 +13,13 @@ from travelplanner_metric import __version__
 from travelplanner_metric.breakdown import in_level_order
 from travelplanner_metric.errors import printable
 from travelplanner_metric.outcomes import Outcome, tally
-from travelplanner_metric.rules import RULE_SETS
 from travelplanner_metric.terms import PLAN_FIELDS
 
 from . import tables, wording
 from .other_rules import under_each_rules
 from .plan_data import query_data
 from .scored import Scored
+from .terminal import episode_lines
 
 
 def render_page(runs: Sequence[Scored], compared: dict[str, Any] | None = None) -> str:
@@ -49,7 +49,8 @@ def render_page(runs: Sequence[Scored], compared: dict[str, Any] | None = None) 
         tags=[run["tag"] for run in data["runs"]],
         comparisons=comparisons,
         warnings=compared["warnings"] if compared else [],
-        by_rules=[_rates_by_rules(outcomes) for outcomes in judged],
+        by_rules=[{name: _summary(outcomes) for name, outcomes in by_name.items()} for by_name in judged],
+        rule_names=list(dict.fromkeys(["official", "strict", runs[0].rules])),
         levels=in_level_order(level for breakdown in breakdowns for level in breakdown["by_level"]),
         lengths=sorted({days for breakdown in breakdowns for days in breakdown["by_days"]}, key=int),
         data=data,
@@ -57,6 +58,7 @@ def render_page(runs: Sequence[Scored], compared: dict[str, Any] | None = None) 
         script=Markup(script),
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         version=__version__,
+        episode_lines=episode_lines,
         tables=tables,
         w=wording,
     )
@@ -71,12 +73,9 @@ def _inert(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _rates_by_rules(judged: dict[str, list[Outcome]]) -> dict[str, dict[str, Any]]:
+def _summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    counts = {rate: tally(outcomes, rate) for rate in wording.RATE_TITLES}
     return {
-        name: {
-            "counts": {rate: tally(judged[name], rate) for rate in wording.RATE_TITLES},
-            "unverified": sum(outcome.verdict.unverified for outcome in judged[name]),
-        }
-        for name in dict.fromkeys([*RULE_SETS, *judged])
-        if name in judged
+        "rates": {rate: passed / total for rate, (passed, total) in counts.items()},
+        "unverified": sum(outcome.verdict.unverified for outcome in outcomes),
     }

@@ -8,6 +8,7 @@ from travelplanner_metric.errors import printable, quoted
 from travelplanner_metric.outcomes import Outcome
 from travelplanner_metric.query import Query
 from travelplanner_metric.terms import PLAN_FIELDS, is_filled
+from travelplanner_metric.trip import Failure, NotText
 from travelplanner_metric.verdict import bill_of, failures_of
 
 from .scored import Scored
@@ -65,10 +66,7 @@ def _plan(scored: Scored, position: int, strict: Sequence[Outcome]) -> dict[str,
         "judged": verdict.hard is not None,
         "unverified": verdict.unverified,
         "cost": verdict.cost,
-        "failures": [
-            {"check": check, "day": failure.day, "field": failure.field, "reason": printable(str(failure))}
-            for check, failure in failures_of(verdict).items()
-        ],
+        "failures": [_failure(check, failure) for check, failure in failures_of(verdict).items()],
     }
     if strict:
         reasons = strict[position].verdict.reasons
@@ -88,6 +86,13 @@ def _plan(scored: Scored, position: int, strict: Sequence[Outcome]) -> dict[str,
     if bill := bill_of(plan, verdict, query, run.rules, run.database):
         data["charges"] = [[charge.day, charge.field, _cell(charge.text), charge.amount] for charge in bill.charges]
     return data
+
+
+def _failure(check: str, failure: Failure) -> dict[str, Any]:
+    """`brief` goes under the cell, so it repeats the value only for an attraction, of which a cell has several."""
+    value = failure.value if failure.field == "attraction" or isinstance(failure.value, NotText) else None
+    reason, brief = printable(str(failure)), printable(str(failure._replace(day=None, value=value)))
+    return {"check": check, "day": failure.day, "field": failure.field, "reason": reason, "brief": brief}
 
 
 def _day(day: object) -> list[str | None] | str:

@@ -1,6 +1,7 @@
 """Reads back what `score --details --output` wrote, or the same dict saved from Python."""
 
 import json
+import math
 import re
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -18,7 +19,7 @@ from travelplanner_metric.verdict import Verdict
 from ..agents.analysis import format_episodes
 from .scored import Scored
 
-_SIGNATURE = re.compile(r"travelplanner\|rules:[\w.-]+\|queries:[\w.-]+(\|\w+:[\w.,-]+)+", re.ASCII)
+_SIGNATURE = re.compile(r"travelplanner\|rules:[\w.-]+\|queries:[\w.-]+(\|\w+:[^|]*)+", re.ASCII)
 _WAY_OUT = "Give the submission itself, or save it again with `travelplanner score FILE --details --output RESULT`."
 _NONE = type(None)
 
@@ -97,6 +98,8 @@ def _verdict(saved: dict[str, Any]) -> Verdict:
         if passed is False
     }
     sample_id, cost = _typed(saved, "sample_id", int, _NONE), _typed(saved, "cost", int, float, _NONE)
+    if not math.isfinite(cost or 0):
+        raise ValueError("a cost is not a number")
     return Verdict(sample_id, delivered, commonsense, hard, cost, _typed(saved, "unverified", bool), failures)
 
 

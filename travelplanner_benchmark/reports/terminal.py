@@ -27,7 +27,7 @@ def format_result(scored: Scored, *, details: bool = False) -> str:
         table_lines(tables.constraints_table(result)),
         _wrapped(hard_checks_missed(result)),
         table_lines(tables.reasons_table(result)),
-        _episode_lines(result),
+        episode_lines(result),
         failure_lines(scored) if details else [],
         [result["signature"]],
     )
@@ -40,7 +40,7 @@ def format_comparison(compared: dict[str, Any], *, sample: bool, details: bool =
         compared = _lettered(compared)
         blocks.append([f"{run['name']} = {name}" for run, name in zip(compared["runs"], names, strict=True)])
     blocks += [table_lines(tables.runs_table(compared)), table_lines(tables.run_constraints_table(compared))]
-    blocks += [[f"{run['name']}:", *_episode_lines(run)] for run in compared["runs"] if "episodes" in run]
+    blocks += [[f"{run['name']}:", *episode_lines(run)] for run in compared["runs"] if "episodes" in run]
     adjusted = len(names) > 2
     for comparison in compared["comparisons"]:
         blocks += [
@@ -62,7 +62,7 @@ def _lettered(compared: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _episode_lines(result: dict[str, Any]) -> list[str]:
+def episode_lines(result: dict[str, Any]) -> list[str]:
     if "episodes" not in result:
         return []
     from ..agents.analysis import format_episodes
