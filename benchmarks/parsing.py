@@ -3,6 +3,7 @@
 python benchmarks/parsing.py [agreement] [speed] [growth]
 """
 
+import gc
 import platform
 import sys
 import time
@@ -152,12 +153,13 @@ def speed() -> None:
 
 def growth() -> None:
     row, results = real_data.rows("validation")[0], []
+    gc.freeze()  # or a collection of the loaded data is charged to whichever text is being read
     for start in STARTS:
         for piece in PIECES:
             sizes = (MAX_ANSWER_LENGTH // 10, MAX_ANSWER_LENGTH)
             texts = ((start + piece * (size // len(piece)))[: size - 1] + "x" for size in sizes)
             small, large = (_cpu_seconds(parse_plan, text, row) for text in texts)
-            results.append((large, large / max(small, 0.005), start, piece))  # shorter times are mostly noise
+            results.append((large, large / max(small, 0.02), start, piece))  # shorter times are mostly noise
     seconds, _, start, piece = max(results)
     print(f"{len(results)} repetitive texts at the size limit. Slowest: {seconds:.1f} s ({start!r}, then {piece!r}).")
     _, ratio, start, piece = max(results, key=lambda result: result[1])

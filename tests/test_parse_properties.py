@@ -110,6 +110,16 @@ def test_no_text_raises(seed, sample_rows, solutions):
         assert judge(days, row, database="reference").delivered == bool(days)
 
 
+def test_a_short_text_cannot_make_a_huge_plan():
+    doubling = "".join(
+        f"Day {day}:\nLunch: Stall {day}\nLunch: Same as day {day - 1}\nLunch: Same as day {day - 2}\n"
+        for day in range(3, 30)
+    )
+    copying = f"Day 1:\nCurrent City: {'A' * 5000}\nAttraction: {'Invented Tower; ' * 300}"
+    for text in (doubling, copying):
+        assert len(text) < len(json.dumps(parse_plan(text))) < 20 * len(text)
+
+
 @pytest.mark.parametrize("write", [as_lines, as_table])
 def test_the_annotated_plans_keep_their_verdicts_as_text(write, real_rows, real_database):
     rng = random.Random(0)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .parse_markup import says_nothing, unmarked
+from .parse_markup import LONGEST_VALUE, says_nothing, unmarked
 from .parse_names import KIND_OF_FIELD, names_of
 from .parse_outline import Entry, Section
 from .parse_places import Place, PlaceReader
@@ -24,7 +24,7 @@ _RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _OUTING = re.compile(
     r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In|Arriv\w+|Depart\w*"
-    r"|Drive|Free|(?:Morning|Afternoon|Evening)(?= [a-z])) "
+    r"|Drive|(?:Free|Morning|Afternoon|Evening)(?= [a-z])) "
 )
 _NO_SIGHT = re.compile(r"\b(?:attractions|sights|city|area|leisure|free|relax|rest|arrival|departure)\b", re.IGNORECASE)
 _MOST_CITIES = 20
@@ -94,7 +94,7 @@ class _Writer:
         labelled = [entry for entry in section.entries if entry.field == "transportation"]
         if labelled:
             lines = [unmarked(line) for entry in labelled for line in (entry.text, *entry.details)]
-            lines = [line for line in lines if not is_aside(line) and not _no_transport(line)]
+            lines = [line for at, line in enumerate(lines) if not (at and is_aside(line)) and not _no_transport(line)]
             if lines or any(entry.text for entry in labelled):
                 return ", ".join(lines), True
         sentences = [entry.text for entry in section.entries if entry.field is None]
@@ -136,8 +136,8 @@ class _Writer:
                     told.setdefault(field, []).append(self.places.written(place, KIND_OF_FIELD[field], today))
                     if field == "accommodation" and field not in found:
                         stay_text = entry.text
-        if found.get("attraction"):
-            found["attraction"] += [place for place in told.get("attraction", ()) if place not in found["attraction"]]
+        if sights := set(found.get("attraction", ())):
+            found["attraction"] += [place for place in told.get("attraction", ()) if place not in sights]
         values = {field: list(dict.fromkeys(places)) for field, places in told.items()} | found
         self._carry_stay(values, stay_text, today)
         # Two places for one meal or night both stay, and fail: choosing one would improve the plan.
@@ -165,14 +165,16 @@ class _Writer:
             places = places or self.places.attractions(text)
         elif place := self.places.place(text, kind):
             places = [place]
-        city = next((unmarked(line[6:]) for line in entry.details if line.startswith("City: ")), None)
+        city = next((unmarked(line[6:LONGEST_VALUE]) for line in entry.details if line.startswith("City: ")), None)
         return [self.places.written(Place(place.name, place.city or city), kind, today) for place in places]
 
     def _earlier(self, field: str, text: str) -> str | None:
         """What `Same as day 1` or `Same as above` points to."""
         named = _DAY_NAMED.search(text)
         days = [day for day in self.days if day["day"] == int(named[1])] if named else self.days[-1:]
-        return days[-1][field] if days and days[-1][field] != "-" else None
+        value: str = days[-1][field] if days else "-"
+        # Days that each point to several others would otherwise double in length.
+        return value if value != "-" and len(value) <= LONGEST_VALUE else None
 
     def _carry_stay(self, values: dict[str, list[str]], stay_text: str, today: tuple[str, ...]) -> None:
         """A stay that the text books "for 3 nights" covers the next days in that city that name none."""

@@ -2,6 +2,8 @@
 
 import re
 
+# Of a value that is copied into others, such as a city. Without a bound, a plan could be far longer than its text.
+LONGEST_VALUE = 200
 EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
 BRACKETS = re.compile(r" ?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
 

@@ -48,7 +48,7 @@ _HIDE = str.maketrans(_STAND_INS)
 _USUAL_LABELS = {name.replace("_", " ").title(): name for name in PLAN_FIELDS}
 _LONGEST_RANGE = 10
 _DAYS = 100
-LONGEST_DAY = 150  # lines. After a model has lost its way, thousands may follow a heading
+_LONGEST_DAY = 150  # lines. After a model has lost its way, thousands may follow a heading
 
 
 @dataclass(slots=True)
@@ -105,7 +105,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str]]]:
             if block:
                 yield block
             first = day_number(found["first"]) or 0
-            title = line.lstrip()[found.end() :].strip(" \t*_:#.,–—-")
+            title = line.lstrip()[found.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
             # A title may hold the whole day.
             block = first, int(found["last"] or first), title, [title] if _says_more(title) else []
         elif block:
@@ -151,7 +151,7 @@ class _DayReader:
 
     def read(self, lines: list[str]) -> list[Entry]:
         after_gap = False
-        for line in lines[:LONGEST_DAY]:
+        for line in lines[:_LONGEST_DAY]:
             words, _, value = line.rstrip().partition(": ")
             is_usual = words in _USUAL_LABELS and self.sum_depth is None
             if is_usual and (value == "-" or (value[:1].isalpha() and not _has_two_labels(line))):

@@ -100,7 +100,7 @@ class PlaceReader:
     def place(self, value: str, kind: str) -> Place | None:
         """The one place that a value names, or None if it says that there is none."""
         name, _, city = value.rpartition(", ")
-        if city in self.names.cities_of(kind, name):
+        if city in self.names.cities_of(kind, name) or ("*" in name[1:-1] and self.names.has_part(kind, city, name)):
             return Place(name, city)
         head, rest = self._from_the_name(value, kind)
         if not head:
@@ -184,7 +184,7 @@ class PlaceReader:
         usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
         if all(city in self.names.cities_of(ATTRACTIONS, name) for name, _, city in usual):
             return [Place(name, city) for name, _, city in usual]
-        places = (self.place(piece.strip(), ATTRACTIONS) for piece in self._pieces(value))
+        places = (self.place(piece.strip(), ATTRACTIONS) for piece in self._pieces(value) if piece)
         return [place for place in places if place]
 
     def _pieces(self, value: str) -> Iterator[str]:

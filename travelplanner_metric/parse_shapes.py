@@ -59,7 +59,7 @@ def _renamed(day: dict[str, Any], absent: frozenset[str]) -> dict[str, Any]:
 
 def _as_text(field: str, value: Any, current_city: object, request: Request | None) -> Any:
     cities = known_cities(request)
-    today = stated_cities(current_city[:200], cities) if isinstance(current_city, str) else ()
+    today = stated_cities(current_city, cities) if isinstance(current_city, str) else ()
     cities += today
     if field == "transportation":
         text = ", ".join(_facts(value))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .parse_markup import BRACKETS, says_nothing, unmarked
+from .parse_markup import BRACKETS, LONGEST_VALUE, says_nothing, unmarked
 from .terms import FLIGHT_LABEL, Leg
 
 _WORD = r"(?:(?:St|Ste|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]{1,24}(?:-[A-Z]\w{1,24})?)"
@@ -60,7 +60,7 @@ def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     """The city or the leg under a `Current City` label, right or wrong."""
     if value in known:
         return (value,)
-    value = unmarked(value).strip("\"'")
+    value = unmarked(value[:LONGEST_VALUE]).strip("\"'")
     if says_nothing(value):
         return ()
     value = _plain(BRACKETS.sub("", value)).strip(" .,;")
@@ -110,7 +110,7 @@ def find_route(text: str, known: Sequence[str], here: str | None) -> Leg | None:
 
 def route_in_form(transport: str) -> Leg | None:
     """The leg of a value that already follows upstream's convention."""
-    found = _IN_FORM.fullmatch(transport) if len(transport) < 200 else None
+    found = _IN_FORM.fullmatch(transport) if len(transport) < LONGEST_VALUE else None
     return (found[1], found[2]) if found else None
 
 

@@ -154,7 +154,8 @@ def _by_preference(drafts: list[list[Section]], request: Request | None) -> list
     heaviest = max(weight * len(draft) for draft, weight in zip(drafts, weights, strict=True))
     typical = next(weight for draft, weight in zip(drafts, weights, strict=True) if weight * len(draft) == heaviest)
     plans = [draft for draft, weight in zip(drafts, weights, strict=True) if weight >= typical / 2]
-    return sorted(plans[::-1], key=lambda draft: -min(len(draft), request.days if request else len(draft)))
+    plans.reverse()
+    return sorted(plans, key=lambda draft: -min(len(draft), request.days if request else len(draft)))
 
 
 def _outweighs(sections: list[Section], literal: JsonDraft, is_full: bool, request: Request | None) -> bool:
