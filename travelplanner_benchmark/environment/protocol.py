@@ -1,0 +1,151 @@
+"""Each mode's tools, and the two ways to call one: a line of text, or a function call."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from travelplanner_metric.errors import InputError, quoted
+from travelplanner_metric.terms import SELF_DRIVING, TAXI
+
+Mode = Literal["two-stage", "sole-planning"]
+
+_ACTION = re.compile(r"(\w+)\[(.*)\]", re.DOTALL)
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    parameters: dict[str, str]  # each one's description
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}[{', '.join(self.parameters)}]"
+
+
+_CITY = {"city": "The city's name, without its state."}
+_LEG = {"origin": "The city of departure.", "destination": "The city of arrival."}
+_TOOLS = {
+    "two-stage": (
+        Tool("CitySearch", "List the cities of a state.", {"state": "The state's full name."}),
+        Tool(
+            "FlightSearch",
+            "List the flights from one city to another on a date.",
+            {**_LEG, "date": "The date, as YYYY-MM-DD."},
+        ),
+        Tool(
+            "GoogleDistanceMatrix",
+            "Give the duration, distance and cost of a journey by road.",
+            {**_LEG, "mode": "Either self-driving or taxi."},
+        ),
+        Tool("RestaurantSearch", "List a city's restaurants.", _CITY),
+        Tool("AttractionSearch", "List a city's attractions.", _CITY),
+        Tool("AccommodationSearch", "List a city's accommodations.", _CITY),
+        Tool(
+            "NotebookWrite",
+            "Store the whole result of the last search, other than a list of cities, in the notebook.",
+            {"description": "A short heading for the entry."},
+        ),
+        Tool(
+            "Planner",
+            "End the search and have the plan written. The planner sees only this query and the notebook.",
+            {"query": "The traveller's request, in full."},
+        ),
+    ),
+    "sole-planning": (
+        Tool(
+            "CostEnquiry",
+            "Give the cost of one day of a plan.",
+            {"day": 'One day as a JSON object, with the size of the party under "people_number".'},
+        ),
+        Tool("Finish", "Hand in the plan, which ends the task.", {"plan": "The whole plan."}),
+    ),
+}
+
+
+def tools_of(mode: Mode) -> dict[str, Tool]:
+    if not isinstance(mode, str) or mode not in _TOOLS:
+        raise InputError(f"Unknown mode {quoted(mode)}. Choose one of: {', '.join(_TOOLS)}.")
+    return {tool.name: tool for tool in _TOOLS[mode]}
+
+
+def tool_schemas(mode: Mode = "two-stage") -> list[dict[str, Any]]:
+    """The mode's tools for function calling, in the form that chat APIs and chat templates take."""
+    return [{"type": "function", "function": _schema(tool)} for tool in tools_of(mode).values()]
+
+
+def _schema(tool: Tool) -> dict[str, Any]:
+    properties: dict[str, Any] = {
+        name: {"type": "string", "description": text} for name, text in tool.parameters.items()
+    }
+    if "mode" in properties:
+        properties["mode"]["enum"] = [SELF_DRIVING, TAXI]
+    parameters = {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+    return {"name": tool.name, "description": tool.description, "parameters": parameters}
+
+
+class Action(NamedTuple):
+    text: str  # equal for identical actions
+    tool: Tool | None  # None for an invalid action
+    arguments: tuple[str, ...] = ()
+    problem: str = ""  # why it can't be carried out
+
+
+def read_action(text: object, tools: Mapping[str, Tool], *, one_line: bool) -> Action:
+    text = text.strip() if isinstance(text, str) else quoted(text)
+    found = _ACTION.fullmatch(text)
+    if not found or (one_line and "\n" in text):
+        form = f"Write one action as Name[arguments]{', on one line' if one_line else ''}, with nothing around it."
+        return _invalid(text, form, tools)
+    if found[1] not in tools:
+        return _invalid(text, f"There is no tool named {quoted(found[1])}.", tools)
+    tool, count = tools[found[1]], len(tools[found[1]].parameters)
+    arguments = found[2].split(", ") if count > 1 else [found[2]]
+    if len(arguments) < count or not found[2]:
+        separator = ", with a comma and a space between them" if count > 1 else ""
+        return Action(text, tool, problem=f"Too few arguments. Write {tool.usage}{separator}.")
+    return Action(text, tool, tuple(arguments[:count]))  # only too few are an error
+
+
+def read_call(name: object, arguments: object, tools: Mapping[str, Tool]) -> Action:
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments)
+        except (ValueError, RecursionError):
+            arguments = str(arguments)
+    text = f"{name if isinstance(name, str) else quoted(name)}({_as_text(arguments)})"
+    if name is None:
+        return _invalid(text, "The reply calls no tool.", tools)
+    if not isinstance(name, str) or name not in tools:
+        return _invalid(text, f"There is no tool named {quoted(name)}.", tools)
+    tool = tools[name]
+    if not isinstance(arguments, Mapping):
+        return Action(text, tool, problem=f"The arguments must be a JSON object with {', '.join(tool.parameters)}.")
+    if missing := [parameter for parameter in tool.parameters if arguments.get(parameter) in (None, "")]:
+        return Action(text, tool, problem=f"Too few arguments: {name} also needs {', '.join(missing)}.")
+    # Models often pass a day or a plan as JSON itself, not as a string of it.
+    values = [arguments[parameter] for parameter in tool.parameters]
+    if name in ("CostEnquiry", "Finish"):
+        values = list(map(_as_text, values))
+    elif wrong := [value for value in values if not isinstance(value, str)]:
+        return Action(text, tool, problem=f"The arguments of {name} must be text, and {quoted(wrong[0])} is not.")
+    return Action(text, tool, tuple(values))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    try:
+        return json.dumps(value, ensure_ascii=False, sort_keys=True)
+    except (TypeError, ValueError, RecursionError):
+        return quoted(value)
+
+
+def _invalid(text: str, problem: str, tools: Mapping[str, Tool]) -> Action:
+    usages = ", ".join(tool.usage for tool in tools.values())
+    return Action(text, None, problem=f"Invalid action. {problem} The tools are {usages}.")
