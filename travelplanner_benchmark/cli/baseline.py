@@ -1,0 +1,29 @@
+"""`travelplanner baseline`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from travelplanner_metric.query import read_request
+
+from ..baseline import greedy_plan
+from ..dataset.splits import load_rows
+from ..environment.searches import database_for
+from . import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_rows(parser)
+    options.add_database(parser)
+    parser.add_argument("--seed", type=int, default=0, help="decides the attractions (default: 0)")
+    parser.add_argument("--output", help="the submission to write, as JSON Lines (default: standard output)")
+
+
+def run(arguments: Namespace) -> None:
+    requests = list(map(read_request, load_rows(options.split_of(arguments), arguments.source)))
+    database = database_for(requests[0], arguments.database)
+    database.announce()
+    records = [
+        {"idx": request.sample_id, "query": request.text, "plan": greedy_plan(request, database, arguments.seed)}
+        for request in requests
+    ]
+    options.write_output(arguments.output, "".join(json.dumps(record) + "\n" for record in records))
