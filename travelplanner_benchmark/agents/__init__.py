@@ -1,1 +1,1 @@
-"""The paper's agents as Inspect tasks. Only `analysis`, `logs` and `prompts` can be imported without `inspect_ai`."""
+"""The paper's agents as Inspect tasks. Only `tasks`, `solvers` and `scorer` need `inspect_ai` to be imported."""

@@ -10,7 +10,7 @@ from travelplanner_metric.records import ACCOMMODATIONS, ATTRACTIONS, FLIGHTS, R
 from travelplanner_metric.terms import SELF_DRIVING, TAXI
 
 ENDINGS = {
-    "plan": "Called the planner",
+    "plan": "With an answer",
     "invalid_actions": "Invalid actions",
     "argument_errors": "Argument errors",
     "loop": "Loop of one action",

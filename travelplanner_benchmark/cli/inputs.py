@@ -4,11 +4,13 @@ import os
 from argparse import Namespace
 from typing import Any, NamedTuple
 
+from travelplanner_metric.errors import InputError, MissingPathError, warn
 from travelplanner_metric.query import Request, read_query, read_request
 from travelplanner_metric.run import Run, judge_all
 from travelplanner_metric.submission import Answer, line_up
 from travelplanner_metric.submission_files import SubmissionFile, read_submission_file
 
+from ..agents.logs import Log, is_log, read_log
 from ..dataset.splits import load_rows
 from .options import split_of
 
@@ -21,10 +23,37 @@ class Submission(NamedTuple):
 
 
 def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) -> Submission:
-    """Takes the flags of `add_submission_options`."""
-    file = read_submission_file(path, arguments.run)
+    """Takes the flags of `add_submission_options`. An Inspect log fills in those that weren't given."""
+    log = read_log(path, subset=arguments.subset) if arguments.run is None and is_log(path) else None
+    if log:
+        _adopt_setup(log, arguments)
+    file = log.file if log else read_submission_file(path, arguments.run)
     requests = list(map(read_query if labelled else read_request, load_rows(split_of(arguments), arguments.source)))
-    return Submission(file, requests, line_up(file, requests, subset=arguments.subset))
+    if log:
+        log.require_rows(requests)
+    answers = line_up(file, requests, subset=arguments.subset)
+    return Submission(file, requests, answers, log.episodes(requests) if log else None)
+
+
+def _adopt_setup(log: Log, arguments: Namespace) -> None:
+    """It goes into `arguments`, so that the rest of the command uses the same rows and tables."""
+    name = log.file.name
+    if arguments.split not in (None, log.split):
+        raise InputError(f"{name} is a run on the {log.split} split, not on {arguments.split}. Leave --split out.")
+    arguments.split = log.split
+    if arguments.source is None and log.source:
+        if log.source != "sample" and not os.path.isdir(log.source):
+            raise MissingPathError(f"{name} was run on {log.source}, which isn't here. Give its rows with --source.")
+        arguments.source = log.source
+    if getattr(arguments, "database", None) == "auto":
+        if os.path.isabs(log.database) and os.path.exists(log.database):
+            arguments.database = log.database
+        elif log.is_sample:
+            from ..sample import sample_folder
+
+            arguments.database = sample_folder()
+    if log.split != "test" and getattr(arguments, "rules", log.rules) != log.rules:
+        warn(f"{name} was run with the {log.rules} rules, and is judged here by {arguments.rules}. --rules chooses.")
 
 
 def database_of(arguments: Namespace) -> str:

@@ -1,0 +1,130 @@
+"""Reads an Inspect log as a submission, with an attempt for each epoch."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from travelplanner_metric.errors import InputError, listed, warn
+from travelplanner_metric.predictions import Undelivered
+from travelplanner_metric.query import Request
+from travelplanner_metric.submission_files import Entry, SubmissionFile
+
+from .analysis import analyse_episodes
+from .samples import EPISODE, SETUP, prediction_of, row_digest
+
+if TYPE_CHECKING:
+    from inspect_ai.log import EvalLog, EvalSample
+
+_JSON_LOG = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+\s*,.*?"eval"\s*:\s*\{', re.DOTALL)
+
+
+class Log(NamedTuple):
+    file: SubmissionFile
+    split: str
+    source: str | None
+    database: str
+    rules: str
+    is_sample: bool
+    row_digests: dict[int, str]
+    records: list[tuple[int, dict[str, Any]]]  # each two-stage episode, with its sample_id
+
+    def require_rows(self, requests: Sequence[Request]) -> None:
+        digests = {request.sample_id: row_digest(request) for request in requests}
+        if other := [sample_id for sample_id, digest in self.row_digests.items() if digests.get(sample_id) != digest]:
+            raise InputError(
+                f"{self.file.name} was run on {self.source or 'the rows on the Hub'}, and the queries {listed(other)} "
+                "are different in the source used here. Give --source the rows that it was run on."
+            )
+
+    def episodes(self, requests: Sequence[Request]) -> dict[str, Any] | None:
+        by_id = {request.sample_id: request for request in requests}
+        return analyse_episodes([(by_id[idx], record) for idx, record in self.records]) if self.records else None
+
+
+def is_log(path: str) -> bool:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        return False
+    with open(file, "rb") as stream:
+        return file.suffix == ".eval" or bool(_JSON_LOG.match(stream.read(4096)))
+
+
+def read_log(path: str, *, subset: bool) -> Log:
+    """An attempt that was planned and never finished counts as undelivered, or with `subset` is left out."""
+    log = _load(path)
+    setup = (log.eval.metadata or {}).get(SETUP)
+    if not isinstance(setup, dict):
+        raise InputError(f"{path} is a log of the task {log.eval.task}. Pass a log of a travelplanner_benchmark task.")
+    samples = {(int(sample.id), sample.epoch): sample for sample in log.samples or () if not _was_cancelled(sample)}
+    if not samples:
+        raise InputError(
+            f"{path} holds no finished sample (its status is {log.status}). Finish the run with `inspect eval-retry`, "
+            "and don't pass --no-log-samples."
+        )
+    epochs = log.eval.config.epochs or 1
+    planned = {(int(idx), epoch) for idx in log.eval.dataset.sample_ids or () for epoch in range(1, epochs + 1)}
+    planned |= set(samples)
+    _warn_of_gaps(path, log, list(samples.values()), len(planned), subset)
+
+    entries = []
+    for idx, epoch in sorted(samples if subset else planned):
+        sample = samples.get((idx, epoch))
+        never_ran = Undelivered("The run stopped before this attempt was finished.")
+        prediction = prediction_of(sample.store, sample.output.completion) if sample else never_ran
+        entries.append(Entry(f"sample {idx}, epoch {epoch}", prediction, idx, str(epoch) if epochs > 1 else None))
+    return Log(
+        SubmissionFile(path, entries),
+        setup["split"],
+        setup.get("source"),
+        setup["database"],
+        setup["rules"],
+        bool(setup.get("is_sample")),
+        {idx: sample.metadata.get("row_digest", "") for (idx, _), sample in sorted(samples.items())},
+        [(idx, sample.store[EPISODE]) for (idx, _), sample in samples.items() if EPISODE in sample.store],
+    )
+
+
+def _load(path: str) -> "EvalLog":
+    try:
+        from inspect_ai.log import read_eval_log
+    except ImportError as error:
+        raise InputError(
+            f"{path} is an Inspect log, and reading one needs inspect-ai ({error}). "
+            'Install it with: pip install "travelplanner-benchmark[agents]"'
+        ) from None
+    file = os.path.abspath(os.path.expanduser(path))
+    try:
+        # The transcripts are most of a log.
+        unneeded = {"messages", "events", "attachments"}
+        return read_eval_log(file, format="eval" if file.endswith(".eval") else "json", exclude_fields=unneeded)
+    except Exception as error:  # its zip, JSON and schema readers share no narrower class
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(
+            f"{path} is not a whole Inspect log ({cause}). Copy it again, or run the task again."
+        ) from None
+
+
+def _was_cancelled(sample: "EvalSample") -> bool:
+    return sample.error is not None and sample.error.message.startswith(("CancelledError(", "Cancelled("))
+
+
+def _warn_of_gaps(path: str, log: "EvalLog", samples: Sequence["EvalSample"], planned: int, subset: bool) -> None:
+    if len(samples) < planned:
+        fate = "are left out" if subset else "count as undelivered"
+        warn(
+            f"{path} is not a full run (its status is {log.status}): {planned - len(samples)} of its {planned} "
+            f"attempts were never finished, and {fate}. Finish it with `inspect eval-retry`."
+        )
+    if failed := [sample.id for sample in samples if sample.error]:
+        warn(
+            f"{path}: {len(failed)} attempts ended in an error (queries {listed(list(dict.fromkeys(failed)))}). "
+            "Those without an answer count as undelivered. `inspect eval-retry` runs them again."
+        )
+    if limited := sum(sample.limit is not None for sample in samples):
+        warn(f"{path}: {limited} attempts hit one of Inspect's limits. Those without an answer count as undelivered.")
+    if blind := sum("missing_table" in sample.store.get(EPISODE, {}).get("outcomes", ()) for sample in samples):
+        warn(f"{path}: {blind} episodes searched a table that was missing, so the run isn't comparable with others.")
+    if log.invalidated:
+        warn(f"{path} has samples that were marked invalid, and they count here. `inspect eval-retry` runs them again.")

@@ -1,0 +1,28 @@
+"""Finds the action in a reply of the form `Thought: ... Action: ...`."""
+
+import re
+from typing import NamedTuple
+
+_LABEL = r"[*#_ \t]{0,8}%s(?: ?\d+)?[*_]{0,2}:"
+_ACTION_LABEL = re.compile(r"(?:^|(?<=[.!?] ))" + _LABEL % "Action" + r"[*_]{0,2}\s*(?:```\w*\n)?`*", re.MULTILINE)
+_BARE_ACTION = re.compile(r"^`?(?=\w+\[)", re.MULTILINE)
+_NEXT_TURN = re.compile("^" + _LABEL % "(?:Observation|Thought|Action)", re.MULTILINE)
+
+
+class Turn(NamedTuple):
+    text: str  # the reply, without the observations and further turns that a model may go on to invent
+    action: str
+
+
+def read_turn(reply: str, *, one_line: bool) -> Turn:
+    found = _ACTION_LABEL.search(reply) or _BARE_ACTION.search(reply)
+    if not found:
+        return Turn(reply, reply)
+    start = found.end()
+    if one_line:
+        action = reply[start:].partition("\n")[0]
+    else:
+        following = _NEXT_TURN.search(reply, start + 1)
+        action = reply[start : following.start() if following else None]
+        action = action[: action.rfind("]") + 1] or action
+    return Turn(reply[: start + len(action)], action.strip().rstrip("`*"))

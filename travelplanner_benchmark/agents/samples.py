@@ -1,0 +1,72 @@
+"""What an Inspect sample carries. It names its row, and holds none of the row's labels."""
+
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from travelplanner_metric.errors import InputError
+from travelplanner_metric.predictions import Undelivered
+from travelplanner_metric.query import Query, Request, read_request
+from travelplanner_metric.storage import short_digest, stamp
+
+from ..dataset.sources import source_folder
+from ..dataset.splits import load_rows
+
+SETUP = "travelplanner"  # in the task's metadata
+ANSWER, WHY_NO_ANSWER, EPISODE = "travelplanner:answer", "travelplanner:why_no_answer", "travelplanner:episode"
+
+
+def settled_source(source: str | None) -> str | None:
+    """The source in a form that means the same from any folder. None is the Hub."""
+    folder = source_folder(source)
+    if (source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample":
+        return "sample"
+    return str(folder.resolve()) if folder else None
+
+
+def load_requests(split: str, source: str | None) -> dict[int | None, Request]:
+    """By sample_id. They are read once for as long as the file is unchanged."""
+    source = settled_source(source)
+    return _load_requests(split, source, stamp(f"{source}/{split}.csv"))
+
+
+@lru_cache(maxsize=4)
+def _load_requests(split: str, source: str | None, _: tuple[int, ...]) -> dict[int | None, Request]:
+    return {request.sample_id: request for request in map(read_request, load_rows(split, source))}
+
+
+def row_digest(request: Request) -> str:
+    labels = request.digest if isinstance(request, Query) else None
+    return short_digest(repr([request.org, request.dest, request.days, request.text, labels]))
+
+
+def sample_metadata(request: Request, source: str | None) -> dict[str, Any]:
+    return {
+        "split": request.split,
+        "source": source,
+        "row_digest": row_digest(request),
+        "level": request.level,
+        "days": request.days,
+    }
+
+
+def request_of(sample_id: int | str, metadata: Mapping[str, Any]) -> Request:
+    if "row_digest" not in metadata:
+        raise InputError(
+            f"Sample {sample_id} is not a TravelPlanner query. Use one of travelplanner_benchmark's tasks."
+        )
+    request = load_requests(metadata["split"], metadata.get("source")).get(int(sample_id))
+    if request is None or row_digest(request) != metadata["row_digest"]:
+        raise InputError(
+            f"Query {sample_id} of the {metadata['split']} split has changed in its source since the run began. "
+            "Restore the source, or run the task again."
+        )
+    return request
+
+
+def prediction_of(store: Mapping[str, Any], completion: str) -> str | Undelivered:
+    """The last thing that an agent said may be a draft or a cost enquiry, so only what it handed in counts."""
+    if WHY_NO_ANSWER not in store:  # a solver of the user's own
+        return completion or Undelivered("The model gave no answer.")
+    return str(store[ANSWER]) if ANSWER in store else Undelivered(store[WHY_NO_ANSWER])

@@ -1,0 +1,97 @@
+"""Our metric as an Inspect scorer."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
+from inspect_ai.solver import TaskState
+
+from travelplanner_metric import judge
+from travelplanner_metric.query import Query, read_query
+from travelplanner_metric.rates import RATES, plan_counts
+from travelplanner_metric.signature import format_signature, signature_fields
+from travelplanner_metric.storage import short_digest
+
+from ..environment.searches import database_for
+from .samples import load_requests, prediction_of, request_of, row_digest
+
+
+# Unreduced scores are one for each attempt. A mean of each sample's own rates would have the wrong denominators.
+@metric(scores="unreduced")
+def rates() -> Metric:
+    """The six rates, and how many plans are unverified."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        result: dict[str, float] = {}
+        for rate in RATES:
+            totals = [_details(item)["out_of"][rate] for item in scores]
+            passed = [float(item.score.as_dict()[rate] or 0) * n for item, n in zip(scores, totals, strict=True)]
+            result[rate] = sum(map(round, passed)) / sum(totals) if scores else math.nan
+        return {**result, "unverified_plans": sum(_details(item)["unverified"] for item in scores)}
+
+    return compute
+
+
+@metric(scores="unreduced")
+def signature() -> Metric:
+    """A metric's value has to be a number, so the signature is its name, and n its value."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        if not scores:
+            return {}
+        setup = _details(scores[0])["setup"]
+        requests = load_requests(setup["split"], setup["source"])
+        queries = [read_query(requests[int(item.sample_id or 0)]) for item in scores]
+        read_text = any(item.score.answer is not None for item in scores)
+        fields = signature_fields(queries, setup["rules"], database_for(queries[0], setup["database"]), read_text)
+        if len(set(queries)) < len(requests):
+            fields["subset"] = f"{len(set(queries))}of{len(requests)}"
+        # A retry keeps the scores that it has, even if the tables, rows or this package have changed since.
+        now = {query: _basis(query, setup) for query in set(queries)}
+        if stale := sum(_details(item)["basis"] != now[query] for item, query in zip(scores, queries, strict=True)):
+            fields["stale"] = str(stale)
+        return {format_signature(fields): len(scores), "stale_scores": stale or None}
+
+    return compute
+
+
+@scorer(metrics=[rates(), signature()])
+def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
+    """Judges the answer that the agent handed in. Having none counts as undelivered.
+
+    Args:
+        rules: "official", "strict" or "paper".
+        database: "auto", "reference", a database folder or upstream's zip.
+    """
+
+    async def score(state: TaskState, target: Target) -> Score:
+        query = read_query(request_of(state.sample_id, state.metadata))
+        prediction = prediction_of(dict(state.store.items()), state.output.completion)
+        verdict = judge(prediction, query, rules=rules, database=database_for(query, database))  # type: ignore[arg-type]
+        counts = dict(zip(RATES, plan_counts(verdict, query), strict=True))
+        setup = {"split": query.split, "source": state.metadata.get("source"), "rules": rules, "database": database}
+        reasons = [f"{check}: {reason}" for check, reason in verdict.reasons.items()]
+        return Score(
+            value={rate: passed / total for rate, (passed, total) in counts.items()},
+            answer=prediction if isinstance(prediction, str) else None,
+            explanation="\n".join(reasons) or "Every check passes.",
+            metadata={
+                **verdict.to_dict(),
+                "out_of": {rate: total for rate, (_, total) in counts.items()},
+                "setup": setup,
+                "basis": _basis(query, setup),
+            },
+        )
+
+    return score
+
+
+def _details(item: SampleScore) -> Mapping[str, Any]:
+    return item.score.metadata or {}
+
+
+def _basis(query: Query, setup: Mapping[str, Any]) -> str:
+    """A digest of all that the verdict rests on, other than the answer."""
+    fields = signature_fields([query], setup["rules"], database_for(query, setup["database"]), read_text=True)
+    return short_digest(format_signature(fields) + row_digest(query))
