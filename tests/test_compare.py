@@ -124,18 +124,28 @@ def test_queries_pair_by_their_labels_whatever_the_order_and_ids(compared, sampl
 
 def test_attempts_are_averaged_within_each_query(compared, sample_rows, solutions, tmp_path):
     rows, plans = sample_rows["validation"], solutions["validation"]
-    once = saved_from_python(tmp_path / "once.json", [None] * 3 + plans[3:], rows)
+    worse = saved_from_python(tmp_path / "worse.json", ([None] * 3 + plans[3:]) * 20, rows * 20)
     copies = saved_from_python(tmp_path / "copies.json", plans * 20, rows * 20)
-    result = compared(once, copies)
-    final = result["comparisons"][0]["differences"][FINAL]
+    final = compared(worse, copies)["comparisons"][0]["differences"][FINAL]
     assert (final["difference"], final["p_value"], final["test"]) == (1 / 3, 2 / 8, "permutation")
-    assert "differ in attempts: once has none; copies has 20" in result["warnings"][0]
 
     uneven = saved_from_python(tmp_path / "uneven.json", plans + [None] * 3, rows + rows[-1:] * 3)
     result = compared(copies, uneven)
     assert result["comparisons"][0]["differences"][FINAL]["difference"] == pytest.approx(-0.75 / 9)
     assert [query["sample_id"] for query in result["comparisons"][0]["lost"]] == [9]
     assert "more attempts at some queries" in result["warnings"][-1]
+
+
+def test_more_attempts_alone_make_no_difference_significant(compared, sample_rows, solutions, tmp_path):
+    """A model that passes once in 20 tries will often pass none of 9 queries at the first."""
+    rows = sample_rows["validation"]
+    once = saved_from_python(tmp_path / "once.json", [None] * 9, rows)
+    often = saved_from_python(tmp_path / "often.json", solutions["validation"] + [None] * 171, rows * 20)
+    result = compared(once, often)
+    for test in result["comparisons"][0]["differences"].values():
+        assert (test["difference"], test["test"]) == (0.05, "wald")
+        assert test["p_value"] > 0.5 and test["interval"][0] < 0
+    assert "differ in attempts: once has none; often has 20" in result["warnings"][0]
 
 
 def test_different_rules_are_refused(cli, save, example, better):

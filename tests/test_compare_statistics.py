@@ -6,10 +6,17 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from travelplanner_benchmark.reports.paired import holm, ratio_interval, share_interval, sign_flip_p_value
+from travelplanner_benchmark.reports.paired import (
+    bootstrap_interval,
+    holm,
+    sign_flip_p_value,
+    wald_interval,
+    wald_p_value,
+)
 
 
 def pairs(won, lost, tied):
@@ -41,7 +48,15 @@ def test_the_interval_of_a_difference_is_bonett_and_prices(won, lost, tied):
     n = won + lost + tied + 2
     up, down = (won + 1) / n, (lost + 1) / n
     low, high = stats.norm.interval(0.95, up - down, math.sqrt((up + down - (up - down) ** 2) / n))
-    assert share_interval(pairs(won, lost, tied)) == pytest.approx([low, min(high, 1)])
+    assert wald_interval(pairs(won, lost, tied), [1] * (n - 2)) == pytest.approx([low, min(high, 1)])
+
+
+def test_the_wald_test_is_statsmodels_with_a_win_and_a_loss_added():
+    gains = [Fraction(int(value), 5) for value in np.random.default_rng(0).integers(-18, 21, 180)]
+    shares = np.array([*map(float, gains), 8, -8]) / 8
+    fit = OLS(shares, np.ones(182)).fit(cov_type="HC0")
+    assert wald_p_value(gains, [8] * 180) == pytest.approx(fit.pvalues[0])
+    assert wald_interval(gains, [8] * 180) == pytest.approx(list(fit.conf_int()[0]))
 
 
 def test_the_interval_of_a_micro_difference_is_scipys_paired_bootstrap():
@@ -55,7 +70,7 @@ def test_the_interval_of_a_micro_difference_is_scipys_paired_bootstrap():
         method="percentile",
         random_state=generator,
     )
-    interval = ratio_interval(list(map(Fraction, gains.tolist())), checks.tolist())
+    interval = bootstrap_interval(list(map(Fraction, gains.tolist())), checks.tolist())
     assert interval == pytest.approx(list(expected.confidence_interval), abs=0.004)
 
 

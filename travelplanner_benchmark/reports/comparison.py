@@ -10,7 +10,7 @@ from travelplanner_metric.outcomes import FINAL, MICRO_RATES, Outcome, tally
 from travelplanner_metric.rates import RATES
 from travelplanner_metric.verdict import failures_of
 
-from .paired import holm, ratio_interval, share_interval, sign_flip_p_value
+from .paired import bootstrap_interval, holm, sign_flip_p_value, wald_interval, wald_p_value
 from .scored import Scored
 
 _CONSEQUENCES = {
@@ -97,13 +97,15 @@ def _gain(before: Sequence[Outcome], after: Sequence[Outcome], rate: str) -> Fra
 def _difference(pairs: Sequence[tuple[list[Outcome], list[Outcome]]], rate: str) -> dict[str, Any]:
     gains = [_gain(before, after, rate) for before, after in pairs]
     checks = [tally(before[:1], rate)[1] for before, _ in pairs]
-    one_each = all(len(before) == len(after) == 1 for before, after in pairs)
-    return {
-        "difference": float(sum(gains) / sum(checks)),
-        "interval": ratio_interval(gains, checks) if rate in MICRO_RATES else share_interval(gains),
-        "test": "mcnemar" if one_each and rate not in MICRO_RATES else "permutation",
-        "p_value": sign_flip_p_value(gains),
-    }
+    if any(len(before) != len(after) for before, after in pairs):
+        # A mean of few attempts less a mean of many is lopsided even between equal runs, which misleads the others.
+        test, p_value, interval = "wald", wald_p_value(gains, checks), wald_interval(gains, checks)
+    elif rate in MICRO_RATES:
+        test, p_value, interval = "permutation", sign_flip_p_value(gains), bootstrap_interval(gains, checks)
+    else:
+        test = "mcnemar" if all(len(before) == 1 for before, _ in pairs) else "permutation"
+        p_value, interval = sign_flip_p_value(gains), wald_interval(gains, checks)
+    return {"difference": float(sum(gains) / sum(checks)), "interval": interval, "test": test, "p_value": p_value}
 
 
 def _failed_more_often(worse: Sequence[Outcome], better: Sequence[Outcome]) -> list[str]:

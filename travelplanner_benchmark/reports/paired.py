@@ -10,19 +10,29 @@ from travelplanner_metric.intervals import Z, bootstrap
 _MOST_STEPS = 3 * 10**8  # about a second of exact counting
 
 
-def share_interval(differences: Sequence[Fraction]) -> list[float]:
-    """Bonett and Price's 95% interval for the difference of two pass rates: Wald's, with a win and a loss added."""
-    values = [*map(float, differences), 1.0, -1.0]
-    mean = math.fsum(values) / len(values)
-    margin = Z * math.sqrt(math.fsum((value - mean) ** 2 for value in values)) / len(values)
-    return [max(mean - margin, -1.0), min(mean + margin, 1.0)]
+def wald_interval(differences: Sequence[Fraction], checks: Sequence[int]) -> list[float]:
+    """Wald's 95% interval with a win and a loss added. For one check a query, this is Bonett and Price's."""
+    estimate, error = _adjusted_estimate(differences, checks)
+    return [max(estimate - Z * error, -1.0), min(estimate + Z * error, 1.0)]
 
 
-def ratio_interval(differences: Sequence[Fraction], checks: Sequence[int]) -> list[float]:
-    """The 95% interval for the difference of two micro rates, given each query's number of checks."""
-    shares = [difference / total for difference, total in zip(differences, checks, strict=True)]
-    if len(set(shares)) == 1:  # resampling would give no width
-        return share_interval(shares)
+def wald_p_value(differences: Sequence[Fraction], checks: Sequence[int]) -> float:
+    estimate, error = _adjusted_estimate(differences, checks)
+    return math.erfc(abs(estimate) / error / math.sqrt(2))
+
+
+def _adjusted_estimate(differences: Sequence[Fraction], checks: Sequence[int]) -> tuple[float, float]:
+    """The difference of the rates and its standard error, where each query has so many checks."""
+    usual = sum(checks) / len(checks)
+    pairs = [*zip(map(float, differences), checks, strict=True), (usual, usual), (-usual, usual)]
+    total = sum(checks) + 2 * usual
+    estimate = float(sum(differences)) / total
+    return estimate, math.sqrt(math.fsum((part - estimate * whole) ** 2 for part, whole in pairs)) / total
+
+
+def bootstrap_interval(differences: Sequence[Fraction], checks: Sequence[int]) -> list[float]:
+    if len({part / whole for part, whole in zip(differences, checks, strict=True)}) == 1:
+        return wald_interval(differences, checks)  # resampling would give no width
     return bootstrap(list(zip(map(float, differences), checks, strict=True)))
 
 

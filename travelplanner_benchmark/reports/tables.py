@@ -9,7 +9,7 @@ from .wording import CONSTRAINT_TITLES, FAILURE_TITLES, RATE_TITLES, p_value, pe
 
 _COMMONEST = 8
 _FIRST_KS = 10
-_TESTS = {"mcnemar": "exact McNemar", "permutation": "permutation"}
+_TESTS = {"mcnemar": "exact McNemar", "permutation": "permutation", "wald": "adjusted Wald"}
 
 
 class Table(NamedTuple):
