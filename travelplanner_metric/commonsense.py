@@ -1,7 +1,7 @@
 """The eight commonsense constraints under the official rules. Each returns its first failure, or None."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from .errors import quoted
 from .records import ACCOMMODATIONS, ATTRACTIONS, RESTAURANTS
@@ -44,6 +44,8 @@ def reasonable_city_route(trip: Trip) -> Failure | None:
                 return day.fail("current_city", "doesn't join up with the days around it")
             visited.add(city)
     for position, (city, day) in enumerate(stops):
+        if position > 1 and city == stops[position - 1][0]:
+            continue
         if not trip.sandbox.has_city(city):
             return day.fail("current_city", "names a city that is not in the sandbox", quoted(city))
         # Nothing ties a 3-day trip to its destination.
@@ -103,19 +105,19 @@ def within_current_city(trip: Trip) -> Failure | None:
 
 
 def within_sandbox(trip: Trip) -> Failure | None:
-    first_match = trip.sandbox.first_match
+    matches = trip.sandbox.matches
     for day in trip.days:
         if not day.values:
             return day.unreadable_city()
         if day.transport and (failure := _unknown_transport(day, day.transport, trip.sandbox)):
             return failure
         for field, meal in day.meals:
-            if not first_match(RESTAURANTS, meal):
+            if not matches(RESTAURANTS, meal):
                 return Failure(day.number, field, meal, _NOT_IN_SANDBOX)
         for attraction in day.attractions:
-            if not first_match(ATTRACTIONS, attraction):
+            if not matches(ATTRACTIONS, attraction):
                 return Failure(day.number, "attraction", attraction, _NOT_IN_SANDBOX)
-        if day.accommodation and not first_match(ACCOMMODATIONS, day.accommodation):
+        if day.accommodation and not matches(ACCOMMODATIONS, day.accommodation):
             return Failure(day.number, "accommodation", day.accommodation, _NOT_IN_SANDBOX)
     return None
 
@@ -129,7 +131,7 @@ def complete_information(trip: Trip) -> Failure | None:
         # Null isn't blank, so it stands in for a meal or a journey.
         or missing_entry(trip, is_blank)
         # Every key counts, the day number and unknown ones too.
-        or too_sparse(trip, (value for day in trip.days for value in day.values.values()))
+        or too_sparse(trip, chain.from_iterable([day.values.values() for day in trip.days]))
     )
 
 
@@ -268,7 +270,7 @@ def missing_entry(trip: Trip, blank: Callable[[object], bool]) -> Failure | None
 def too_sparse(trip: Trip, values: Iterable[object]) -> Failure | None:
     filled, needed = 0, 3 * trip.query.days
     for value in values:
-        filled += is_filled(value)
+        filled += value not in BLANKS if type(value) is str else is_filled(value)
         if filled == needed:
             return None
     detail = f"{filled} over days 1 to {len(trip.days)}, of the {needed} needed"

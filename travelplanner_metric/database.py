@@ -4,16 +4,19 @@ import os
 import threading
 import time
 import zipfile
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from .downloads import download
 from .errors import DownloadError, InputError, MissingPathError, quoted, warn
 from .known_queries import SAMPLE_CITIES
+from .memo import Memo
 from .query import Request
-from .records import CITIES
+from .records import CITIES, FLIGHTS, NO_PLACES, PLACE_KINDS
 from .storage import StoredFile, short_digest, stamp
 from .tables import load_table
+from .terms import split_place
 from .upstream import TABLE_FILES
 
 _TABLE_PATHS = {name: file.path.removeprefix("database/") for name, file in TABLE_FILES.items()}
@@ -36,6 +39,17 @@ class Database:
         self._failed_at: dict[str, float] = {}
         self._lock = threading.Lock()
         self.announced = False
+        # For the tables on disk: a place's matches by its text, and flights by their number.
+        self.look_ups: dict[str, Memo[Sequence[Any]]] = {
+            name: Memo(partial(self._look_up, name)) for name in (*PLACE_KINDS, FLIGHTS) if name in files
+        }
+
+    def _look_up(self, name: str, text: str) -> Sequence[Any]:
+        table: Any = self.table(name)
+        if name == FLIGHTS:
+            return tuple(table.get(text))
+        place, city = split_place(text)
+        return tuple(table.get(city, NO_PLACES).matches(place))
 
     def table(self, name: str) -> Any | None:
         """The table, or None if it can't be had."""
@@ -76,6 +90,11 @@ class Database:
                     'Pass the database that belongs to the rows, or "reference".'
                 )
         return self
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether every table is on disk, so that no row's reference information is ever consulted."""
+        return len(self.files) == len(TABLE_FILES)
 
     @cached_property
     def is_sample(self) -> bool:

@@ -82,29 +82,29 @@ class Query(Request):
         return hashlib.sha256(json.dumps([trip, wishes]).encode()).hexdigest()
 
 
-def read_request(row: Row | Request) -> Request:
-    """The row as a `Request`, which is a `Query` if the row has labels."""
+def read_request(row: Row | Request, *, with_reference: bool = True) -> Request:
+    """The row as a `Request`, which is a `Query` if the row has labels. Its reference is most of the work."""
     if isinstance(row, Request):
         return row
     if not hasattr(row, "get"):
         raise InputError(f"A reference must be a row of the dataset, such as rows[0], not {quoted(row)}.")
-    values = list(map(row.get, COLUMNS))
+    values = list(map(row.get, COLUMNS if with_reference else COLUMNS[:-1]))
     # Users edit rows, so a remembered reading is used only after comparing every value with its copy.
     try:
-        slot = _slot(tuple(values[: len(_SCALAR_COLUMNS)]))
+        slot = _slot(with_reference, *values[: len(_SCALAR_COLUMNS)])
     except TypeError:
         slot = [None]
     remembered = slot[0]
     if remembered is None or not _same(values, remembered[0]) or "local_constraint" not in row:
         copy = plain(values)
-        cells = {column: value for column, value in zip(COLUMNS, copy, strict=True) if column in row}
+        cells = {column: value for column, value in zip(COLUMNS, copy, strict=False) if column in row}
         slot[0] = remembered = copy, _read(cells)
     request: Request = remembered[1]
     return request
 
 
-def read_query(row: Row | Request) -> Query:
-    request = read_request(row)
+def read_query(row: Row | Request, *, with_reference: bool = True) -> Query:
+    request = read_request(row, with_reference=with_reference)
     if not isinstance(request, Query):
         raise InputError(
             f"The row{_named(request.sample_id)} has no labels (budget, people_number, visiting_city_number "
@@ -116,7 +116,7 @@ def read_query(row: Row | Request) -> Query:
 
 
 @lru_cache(maxsize=_REMEMBERED_ROWS)
-def _slot(scalars: tuple[object, ...]) -> list[Any]:
+def _slot(*scalars: object) -> list[Any]:
     return [None]
 
 

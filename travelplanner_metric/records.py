@@ -1,9 +1,7 @@
 """The rows of the sandbox's tables, and upstream's names for their columns."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .errors import quoted
@@ -150,20 +148,13 @@ LAYOUTS = {
 class Listing:
     """One city's restaurants, accommodations or attractions, in table order."""
 
-    __slots__ = ("_names", "_starts", "rows")
+    __slots__ = ("rows",)
 
     def __init__(self, rows: Iterable[Any] = ()) -> None:
         self.rows = tuple(rows)
-        # A place's name is a single line, so one search of the joined names can't straddle two rows.
-        self._names = "\n".join(row.name for row in self.rows)
-        self._starts = list(accumulate(len(row.name) + 1 for row in self.rows))
-
-    def first_match(self, name: str) -> Any | None:
-        """The first row whose name contains `name`."""
-        position = self._names.find(name)
-        return self.rows[bisect_right(self._starts, position)] if position >= 0 and self.rows else None
 
     def matches(self, name: str) -> list[Any]:
+        """The rows whose name contains `name`."""
         return [row for row in self.rows if name in row.name]
 
 

@@ -15,13 +15,14 @@ _WELL_FORMED_FLIGHT_NUMBER = re.compile(r"F[0-9]{7}")
 class Sandbox:
     """A table on disk answers first, then the row, then a table that can be downloaded."""
 
-    __slots__ = ("_database", "_on_disk", "_reference", "_request", "unverified")
+    __slots__ = ("_database", "_look_ups", "_on_disk", "_reference", "_request", "unverified")
 
     def __init__(self, request: Request, database: Database) -> None:
         self._request = request
         self._reference = request.reference
         self._database = database.for_request(request)
         self._on_disk = self._database.files
+        self._look_ups = self._database.look_ups
         self.unverified = False
 
     def listing(self, kind: str, city: str) -> Listing:
@@ -33,13 +34,16 @@ class Sandbox:
         by_city: dict[str, Listing] = self._table(kind)
         return by_city.get(city, NO_PLACES)
 
-    def first_match(self, kind: str, place: str) -> Any | None:
-        name, city = split_place(place)
-        return self.listing(kind, city).first_match(name)
-
-    def matches(self, kind: str, place: str) -> list[Any]:
+    def matches(self, kind: str, place: str) -> Sequence[Any]:
+        """The rows of the place's city whose name contains the place's name."""
+        if kind in self._look_ups:
+            return self._look_ups[kind][place]
         name, city = split_place(place)
         return self.listing(kind, city).matches(name)
+
+    def first_match(self, kind: str, place: str) -> Any | None:
+        matches = self.matches(kind, place)
+        return matches[0] if matches else None
 
     def has_city(self, city: str) -> bool:
         if CITIES not in self._on_disk:
@@ -65,11 +69,12 @@ class Sandbox:
         return roads.get(leg)
 
     def flights(self, number: str) -> Sequence[Flight]:
-        if FLIGHTS not in self._on_disk:
-            if number in self._reference.flights:
-                return self._reference.flights[number]
-            if not _WELL_FORMED_FLIGHT_NUMBER.fullmatch(number):
-                return ()
+        if FLIGHTS in self._look_ups:
+            return self._look_ups[FLIGHTS][number]
+        if number in self._reference.flights:
+            return self._reference.flights[number]
+        if not _WELL_FORMED_FLIGHT_NUMBER.fullmatch(number):
+            return ()
         flights: Sequence[Flight] = self._table(FLIGHTS).get(number, ())
         return flights
 

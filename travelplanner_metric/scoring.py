@@ -38,7 +38,10 @@ def score(
 
 def judge(prediction: Any, reference: Row, *, rules: str = "official", database: DatabaseOption = "auto") -> Verdict:
     """Judge one prediction against one row. The arguments are those of `score`."""
-    query, chosen, tables = read_query(reference), rule_set(rules), open_database(database)
+    chosen, tables = rule_set(rules), open_database(database)
+    query = read_query(reference, with_reference=type(prediction) is not list or not tables.is_complete)
+    if tables.for_request(query) is not tables:
+        query = read_query(reference)
     chosen.require_labels(query)
     if not tables.announced:
         tables.announce()

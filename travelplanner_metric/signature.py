@@ -7,7 +7,6 @@ from .database import Database
 from .known_queries import KNOWN_SPLITS
 from .query import Query
 from .storage import short_digest
-from .upstream import TABLE_FILES
 from .versions import PARSER_VERSION, SCORE_VERSIONS
 
 
@@ -30,7 +29,7 @@ def signature_fields(queries: Sequence[Query], rules: str, database: Database, r
         fields["attempts"] = str(most)
 
     tables = sorted(filter(None, (used.fingerprint for used in databases)))
-    rows_answer = any(len(used.files) < len(TABLE_FILES) for used in databases)
+    rows_answer = not all(used.is_complete for used in databases)
     if known and rows_answer and (listed := reference_digest(queries)) not in ("", known.reference_digest):
         tables.append(f"reference-{listed[:8]}")
     if tables:

@@ -2,6 +2,8 @@
 
 import re
 
+from .memo import Memo
+
 MEALS = ("breakfast", "lunch", "dinner")
 FIELDS = ("transportation", "breakfast", "attraction", "lunch", "dinner", "accommodation")
 PLAN_FIELDS = ("current_city", *FIELDS)
@@ -53,6 +55,14 @@ def find_leg(text: str) -> Leg | None:
         # Every other `from` on this line fails too, except one that ends the line.
         position = max(start.end(), text.rfind("from", start.end(), line_end))
     return None
+
+
+def _cities(current_city: str) -> tuple[str, ...]:
+    return (find_leg(current_city) or ()) if "from" in current_city else (without_state(current_city),)
+
+
+LEG_OF = Memo(find_leg)
+CITIES_OF = Memo(_cities)  # empty where the text is unreadable
 
 
 def split_place(text: str) -> tuple[str, str]:

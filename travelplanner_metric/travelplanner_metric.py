@@ -27,6 +27,7 @@ from .hard import __name__ as _
 from .intervals import __name__ as _
 from .known_queries import __name__ as _
 from .literals import __name__ as _
+from .memo import __name__ as _
 from .outcomes import __name__ as _
 from .paper import __name__ as _
 from .parse_dates import __name__ as _

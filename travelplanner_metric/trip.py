@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from .errors import quoted
 from .query import Query
 from .sandbox import Sandbox
-from .terms import BLANKS, FIELDS, FLIGHT, MEALS, Leg, billed_mode, find_leg, flight_number, is_filled, without_state
+from .terms import BLANKS, CITIES_OF, FIELDS, FLIGHT, LEG_OF, Leg, billed_mode, flight_number, is_filled
 
 NOT_TEXT = "is not text"
 NO_FLIGHT_LABEL = 'lacks the exact label "Flight Number: "'
@@ -53,10 +53,8 @@ class Failure(NamedTuple):
         return sentence[0].upper() + sentence[1:]
 
 
-def _filled(value: object) -> str | None:
-    if isinstance(value, str):
-        return None if value in BLANKS else value
-    return NotText(value) if is_filled(value) else None
+def _stand_in(value: object) -> str:
+    return NotText(value) if is_filled(value) else "-"
 
 
 class Day:
@@ -67,23 +65,31 @@ class Day:
     def __init__(self, number: int, values: Mapping[str, Any]) -> None:
         self.number = number
         self.values = values
-        self.transport = _filled(values.get("transportation"))
-        self.accommodation = _filled(values.get("accommodation"))
-        self.meals = [(field, meal) for field in MEALS if (meal := _filled(values.get(field)))]
-
+        self.transport: str | None = None
+        self.meals: list[tuple[str, str]] = []
         self.attractions: list[str] = []
-        if attraction := _filled(values.get("attraction")):
-            # Whatever follows the last semicolon is never looked at.
-            self.attractions = [attraction] if type(attraction) is NotText else attraction.split(";")[:-1]
-
-        self.cities: tuple[str, ...] = ()  # stays empty if current_city is unreadable
+        self.accommodation: str | None = None
+        for field in FIELDS:
+            text = values.get(field)
+            if not isinstance(text, str):
+                text = _stand_in(text)
+            if text in BLANKS:
+                continue
+            if field == "attraction":
+                # Whatever follows the last semicolon is never looked at.
+                self.attractions = [text] if type(text) is NotText else text.split(";")[:-1]
+            elif field == "accommodation":
+                self.accommodation = text
+            elif field == "transportation":
+                self.transport = text
+            else:
+                self.meals.append((field, text))
         current_city = values.get("current_city")
-        if isinstance(current_city, str):
-            self.cities = (find_leg(current_city) or ()) if "from" in current_city else (without_state(current_city),)
+        self.cities = CITIES_OF[current_city] if isinstance(current_city, str) else ()  # empty if unreadable
 
     def transport_leg(self) -> Leg | None:
         """The leg that the transport names, else the day's own."""
-        leg = find_leg(self.transport or "")
+        leg = LEG_OF[self.transport or ""]
         return (self.cities[0], self.cities[1]) if leg is None and len(self.cities) == 2 else leg
 
     def fail(self, field: str, problem: str, detail: str = "") -> Failure:

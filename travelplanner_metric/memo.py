@@ -1,0 +1,24 @@
+"""Plans for one query keep naming the same places and legs, so what each text means is remembered."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+_Value = TypeVar("_Value")
+
+_MOST_TEXTS = 20_000
+_LONGEST_TEXT = 300
+
+
+class Memo(dict[str, _Value]):
+    """`memo[text]` is `function(text)`. Unlike `lru_cache` it is bounded in bytes too, whatever a model writes."""
+
+    def __init__(self, function: Callable[[str], _Value]) -> None:
+        self._function = function
+
+    def __missing__(self, text: str) -> _Value:
+        value = self._function(text)
+        if len(text) <= _LONGEST_TEXT:
+            if len(self) >= _MOST_TEXTS:
+                self.clear()
+            self[text] = value
+        return value
