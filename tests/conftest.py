@@ -5,6 +5,7 @@ import copy
 import json
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -36,13 +37,11 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
-    parser.addoption("--install", action="store_true", help="also run the tests that make fresh environments")
-
-
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--install"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("install")])
-        items[:] = [item for item in items if not item.get_closest_marker("install")]
+    parser.addoption(
+        "--bare-python",
+        default=sys.executable,
+        help="a Python with only datasets and evaluate, to load what was pushed (default: this one, less the project)",
+    )
 
 
 def _forbid_skip(config, report):

@@ -9,7 +9,7 @@ from travelplanner_benchmark.publishing.push import TAG
 DATASET, SPACE = ("dataset", "someone/travelplanner-benchmark"), ("space", "someone/travelplanner")
 
 
-def test_a_push_is_one_commit_each_and_loads_without_the_project(hub, sample):
+def test_a_push_is_one_commit_each_and_loads_without_the_project(hub, sample, pytestconfig):
     status, output, errors = push(hub)
     assert status == 0, errors
     assert TOKEN not in output + errors
@@ -26,7 +26,7 @@ def test_a_push_is_one_commit_each_and_loads_without_the_project(hub, sample):
         "metadata/dataset_statistics.json",
         "metadata/parse_errors.parquet",
     }
-    assert_a_stranger_gets_our_scores(hub, sample)
+    assert_a_stranger_gets_our_scores(hub, sample, python=pytestconfig.getoption("--bare-python"))
 
 
 def test_a_second_push_writes_nothing(hub):
