@@ -47,6 +47,7 @@ def test_a_file_replaces_only_the_prompts_that_it_names(tmp_path, request_):
         ("drect: Go", 'unknown prompt "drect"'),
         ("direct: 3", "not a template"),
         ("direct: Go {{ query", "Correct the Jinja"),
+        ("planner: Go {{ notebook.entries }}", "Correct the Jinja"),
         ("direct: Go {{ budget }}", "unknown variables: budget"),
         ("planner: Go {{ information }}", "unknown variables: information"),
     ],

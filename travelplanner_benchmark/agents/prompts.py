@@ -74,16 +74,17 @@ def read_prompts(path: str | None) -> dict[str, str]:
 
 
 def _check(template: object, allowed: set[str], where: str) -> None:
-    from jinja2 import Environment, TemplateSyntaxError, meta
+    from jinja2 import Environment, TemplateError, meta
 
     if not isinstance(template, str) or not template.strip():
         raise InputError(f"{where}: {quoted(template)} is not a template. Write it as a block of text, after a |.")
     try:
-        used = meta.find_undeclared_variables(Environment().parse(template))
-    except TemplateSyntaxError as error:
-        raise InputError(f"{where}, line {error.lineno}: {error.message} Correct the Jinja template.") from None
-    if unknown := sorted(used - allowed):
-        raise InputError(f"{where}: unknown variables: {listed(unknown)}. It can use {', '.join(sorted(allowed))}.")
+        if unknown := sorted(meta.find_undeclared_variables(Environment().parse(template)) - allowed):
+            raise InputError(f"{where}: unknown variables: {listed(unknown)}. It can use {', '.join(sorted(allowed))}.")
+        # The planner's prompt would otherwise fail only after a whole search.
+        _compiled(template).render({**dict.fromkeys(allowed, "text"), "max_steps": MAX_STEPS})
+    except (TemplateError, TypeError) as error:
+        raise InputError(f"{where}: {str(error).rstrip('.')}. Correct the Jinja template.") from None
 
 
 def render(prompts: Mapping[str, str], name: str, request: Request, **values: str) -> str:

@@ -67,6 +67,8 @@ def request_of(sample_id: int | str, metadata: Mapping[str, Any]) -> Request:
 
 def prediction_of(store: Mapping[str, Any], completion: str) -> str | Undelivered:
     """The last thing that an agent said may be a draft or a cost enquiry, so only what it handed in counts."""
-    if WHY_NO_ANSWER not in store:  # a solver of the user's own
-        return completion or Undelivered("The model gave no answer.")
-    return str(store[ANSWER]) if ANSWER in store else Undelivered(store[WHY_NO_ANSWER])
+    if ANSWER in store:
+        return str(store[ANSWER])
+    if WHY_NO_ANSWER in store:
+        return Undelivered(store[WHY_NO_ANSWER])
+    return completion or Undelivered("The model gave no answer.")  # from a solver of the user's own

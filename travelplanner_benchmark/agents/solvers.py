@@ -64,7 +64,7 @@ def cost_enquiries(prompts: dict[str, str], database: str, reflect: bool) -> Sol
         finally:
             _note_ending(state, episode.ending)
             if episode.handed_in is not None:
-                state.store.set(ANSWER, episode.handed_in)
+                _note_answer(state, episode.handed_in)
         return state
 
     return solve
@@ -105,8 +105,14 @@ def search_then_plan(prompts: dict[str, str], database: str, protocol: str) -> S
 
 
 def _note_ending(state: TaskState, ending: str | None) -> None:
+    """Solvers begin by noting "interrupted", which stands if an error or a limit cuts them off."""
     if ending in _WHY_NO_ANSWER:
         state.store.set(WHY_NO_ANSWER, _WHY_NO_ANSWER[ending])
+
+
+def _note_answer(state: TaskState, answer: str) -> None:
+    state.store.set(ANSWER, answer)
+    state.store.delete(WHY_NO_ANSWER)
 
 
 async def _ask(state: TaskState, messages: list[ChatMessage], tools: Sequence[ToolInfo] = ()) -> ModelOutput:
@@ -120,7 +126,7 @@ async def _ask(state: TaskState, messages: list[ChatMessage], tools: Sequence[To
 
 async def _ask_for_answer(state: TaskState, messages: list[ChatMessage]) -> None:
     output = await _ask(state, messages)
-    state.store.set(ANSWER, output.completion)
+    _note_answer(state, output.completion)
     state.messages.append(output.message)
 
 

@@ -1,4 +1,7 @@
-"""The tasks that `inspect eval` runs by name. Inspect imports this module on every start, so it loads no data."""
+"""The tasks that `inspect eval` runs by name. Inspect imports this module on every start, so it loads no data.
+
+Its imports are absolute because Inspect loads it as a lone file where it doesn't see the package as installed.
+"""
 
 import os
 from collections.abc import Collection
@@ -8,19 +11,18 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.log import HeadlineMetric
 from inspect_ai.solver import Solver
 
+from travelplanner_benchmark.agents.prompts import read_prompts, render
+from travelplanner_benchmark.agents.samples import SETUP, load_requests, sample_metadata, settled_source
+from travelplanner_benchmark.agents.scorer import travelplanner
+from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_plan
+from travelplanner_benchmark.dataset.columns import SPLITS
+from travelplanner_benchmark.environment.searches import database_for
 from travelplanner_metric.database import Database
 from travelplanner_metric.errors import InputError, listed, quoted, warn
 from travelplanner_metric.query import Request, read_query
 from travelplanner_metric.records import FLIGHTS
 from travelplanner_metric.rules import rule_set
 from travelplanner_metric.upstream import TABLE_FILES
-
-from ..dataset.columns import SPLITS
-from ..environment.searches import database_for
-from .prompts import read_prompts, render
-from .samples import SETUP, load_requests, sample_metadata, settled_source
-from .scorer import travelplanner
-from .solvers import cost_enquiries, one_reply, search_then_plan
 
 TASK_VERSION = 1  # raise it whenever a default prompt or an agent's loop changes
 
@@ -64,13 +66,8 @@ def two_stage(
 ) -> Task:
     """Search the database and take notes, then plan a trip from the notes alone.
 
-    Args:
-        protocol: "tools" for the model's native tool calls, or "text" for `Name[arguments]`.
-        split: "train", "validation" or "test". Test plans are generated and not scored.
-        source: A folder with upstream's CSV files, or "sample". Default: TRAVELPLANNER_SOURCE, else the Hub.
-        database: "auto", a database folder or upstream's zip.
-        rules: "official", "strict" or "paper".
-        prompts: A YAML file of templates that replace the default prompts.
+    `protocol` is "tools" for the model's native tool calls, or "text" for `Name[arguments]`. The other arguments are
+    those of `sole_planning`, except that the database can't be "reference".
     """
     _require_one_of("protocol", protocol, ("tools", "text"))
     setup = _Setup(split, source, database, rules, prompts)
