@@ -22,7 +22,7 @@ from travelplanner_metric import Reward, judge
 from travelplanner_metric.database import open_database
 
 SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
-BATCH = 64
+BATCH, REPEATS = 64, 5
 
 
 class Usage(NamedTuple):
@@ -122,7 +122,7 @@ def whole_processes(other: str | None, other_load: str | None) -> Iterator[str]:
     ours += ["--database", database]
     with tempfile.TemporaryDirectory() as empty:
         cold = run(ours, TRAVELPLANNER_CACHE=empty)
-        warm = statistics.median_low(run(ours, TRAVELPLANNER_CACHE=empty) for _ in range(5))
+        warm = statistics.median_low(run(ours, TRAVELPLANNER_CACHE=empty) for _ in range(REPEATS))
     for title, usage, command in (("first use, indexing included", cold, other_load), ("180 plans", warm, other)):
         yield f"travelplanner score, {title}: {usage}"
         if command:
@@ -158,8 +158,9 @@ def main() -> None:
     run([sys.executable, Path(__file__).with_name("full_database.py")])
     for line in whole_processes(arguments.other, arguments.other_load):
         print(line, flush=True)
-    print(f"judge, one parsed plan: {in_a_process('judge').output}", flush=True)
-    print(f"Reward, raw answers: {in_a_process('reward').output}", flush=True)
+    for title, part in (("judge, one parsed plan", "judge"), ("Reward, raw answers", "reward")):
+        for _ in range(REPEATS):
+            print(f"{title}: {in_a_process(part).output}", flush=True)
     print(*batch_sizes(), sep="\n")
 
 

@@ -196,8 +196,15 @@ def test_the_sample_never_stands_in_for_a_source_that_is_not_there(tmp_path, mon
 def test_a_source_saved_again_by_a_spreadsheet(source, sample_rows, saving):
     rows = [{"": "0", **{key.upper(): value for key, value in row.items()}} for row in read_csv(source / "train.csv")]
     rows[0]["BUDGET"] += ".0"
+    rows[2]["BUDGET"] = f"${int(rows[2]['BUDGET']):,}"
     write_csv(source / "train.csv", [*rows, dict.fromkeys(rows[0], "")], **saving)
     assert load_rows("train", source) == sample_rows["train"]
+
+
+def test_a_source_that_was_sorted_is_refused(source):
+    write_csv(source / "validation.csv", sorted(read_csv(source / "validation.csv"), key=lambda row: row["dest"]))
+    with pytest.raises(InputError, match="in another order"):
+        prepare(source)
 
 
 def test_a_source_in_a_legacy_encoding_or_cut_off(source):

@@ -369,7 +369,7 @@ def test_commands_give_the_analyses(agent_log, direct_log, cli):
     assert (episodes["count"], episodes["endings"]["plan"]) == (3, 3)
     assert episodes["notebook_entries"]["7 days"]["FlightSearch"] == {"agent": 4, "reference": 4}
     assert episodes["notebook_entries"]["all"]["GoogleDistanceMatrix"] == {"agent": 0, "reference": 6}
-    for command in (["score"], ["compare", direct_log.location]):
+    for command in (["score"], ["convert"], ["compare", direct_log.location]):
         status, *streams = cli(*command, agent_log.location)
         assert status == 0
         assert "How the 3 episodes ended" in "".join(streams), command

@@ -10,6 +10,7 @@ from trips import CAFE, FLIGHT_OUT, OUT, PRICES, plan, row, verdict
 
 from travelplanner_metric import InputError, TravelPlannerWarning, database, flight_index, judge, score, storage
 from travelplanner_metric.database import open_database
+from travelplanner_metric.memo import Memo
 
 RESTAURANTS = "database/restaurants/clean_restaurant_2022.csv"
 FLIGHTS = "database/flights/clean_Flights_2022.csv"
@@ -155,6 +156,13 @@ def test_tables_saved_again_give_the_same_verdict(source, table, saving):
     assert verdict(plan(), database=source) == verdict(plan())
 
 
+def test_a_table_with_a_space_after_each_comma(source):
+    restaurants = read_csv(source / RESTAURANTS)
+    lines = [", ".join(f'"{cell}"' for cell in cells) for cells in (restaurants[0], *map(dict.values, restaurants))]
+    (source / RESTAURANTS).write_text("\n".join(lines), "utf-8")
+    assert verdict(plan(), database=source) == verdict(plan())
+
+
 @pytest.mark.parametrize(
     ("table", "column", "value", "message"),
     [
@@ -196,3 +204,11 @@ def test_a_damaged_entry_settles_nothing():
     damaged["reference_information"][1]["content"] = damaged["reference_information"][1]["content"][:-30]
     with pytest.warns(TravelPlannerWarning, match="Restaurants in Brindlemoor.*can't be read"):
         assert judge(plan(), damaged).unverified
+
+
+def test_what_is_remembered_of_texts_is_bounded():
+    memo = Memo(len)
+    assert [memo[str(number)] for number in range(100_000)][-1] == 5
+    assert memo["x" * 10_000] == 10_000
+    assert len(memo) <= 20_000
+    assert max(map(len, memo)) == 5

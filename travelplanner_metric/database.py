@@ -39,9 +39,12 @@ class Database:
         self._failed_at: dict[str, float] = {}
         self._lock = threading.Lock()
         self.announced = False
-        # For the tables on disk: a place's matches by its text, and flights by their number.
+        # For the tables on disk, by text: a place's matches or a number's flights, and a place's resolved row.
         self.look_ups: dict[str, Memo[Sequence[Any]]] = {
             name: Memo(partial(self._look_up, name)) for name in (*PLACE_KINDS, FLIGHTS) if name in files
+        }
+        self.resolved: dict[str, Memo[Any]] = {
+            kind: Memo(partial(self._resolve, kind)) for kind in PLACE_KINDS if kind in files
         }
 
     def _look_up(self, name: str, text: str) -> Sequence[Any]:
@@ -50,6 +53,11 @@ class Database:
             return tuple(table.get(text))
         place, city = split_place(text)
         return tuple(table.get(city, NO_PLACES).matches(place))
+
+    def _resolve(self, kind: str, text: str) -> Any | None:
+        table: Any = self.table(kind)
+        place, city = split_place(text)
+        return table.get(city, NO_PLACES).resolve(place)
 
     def table(self, name: str) -> Any | None:
         """The table, or None if it can't be had."""

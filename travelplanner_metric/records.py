@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .errors import quoted
-from .terms import SELF_DRIVING
+from .terms import SELF_DRIVING, squeezed
 
 ATTRACTIONS, RESTAURANTS, ACCOMMODATIONS, FLIGHTS = "attractions", "restaurants", "accommodations", "flights"
 CITIES, DISTANCES = "cities", "distances"
@@ -148,14 +149,23 @@ LAYOUTS = {
 class Listing:
     """One city's restaurants, accommodations or attractions, in table order."""
 
-    __slots__ = ("rows",)
-
     def __init__(self, rows: Iterable[Any] = ()) -> None:
         self.rows = tuple(rows)
 
     def matches(self, name: str) -> list[Any]:
         """The rows whose name contains `name`."""
         return [row for row in self.rows if name in row.name]
+
+    def resolve(self, name: str) -> Any | None:
+        """The first row with that whole name, else the first match if all matches have one name."""
+        if row := self._by_name.get(squeezed(name)):
+            return row
+        matches = self.matches(name)
+        return matches[0] if len({squeezed(row.name) for row in matches}) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, Any]:
+        return {squeezed(row.name): row for row in reversed(self.rows)}
 
 
 NO_PLACES = Listing()

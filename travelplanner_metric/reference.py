@@ -1,13 +1,13 @@
 """Reads a row's `reference_information`: the part of the sandbox that comes with the query."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .errors import quoted, warn
-from .records import FLIGHTS, LAYOUTS, PLACE_KINDS, RESTAURANTS, Flight, Listing, Road, read_road
+from .records import FLIGHTS, LAYOUTS, PLACE_KINDS, RESTAURANTS, Flight, Layout, Listing, Road, read_road
 from .terms import SELF_DRIVING, TAXI, Leg
 
 _PLACES = re.compile(r"(Attractions|Restaurants|Accommodations) in (.+)")
@@ -15,6 +15,9 @@ _FLIGHTS = re.compile(r"Flights? from (.+?) to (.+) on (\S+)")
 _ROAD_TRIP = re.compile(r"(Self-driving|Taxi) from (.+?) to (.+)")
 _ROAD = re.compile(r", duration: ([^,]+), distance: ([\d,.]+ km), cost: \d+$")
 _ROW_NUMBER = re.compile(r"\d+ {2,}")
+_REMEMBERED_TABLES = 1024
+
+_Content = TypeVar("_Content")
 
 
 class Subject(NamedTuple):
@@ -66,17 +69,33 @@ def _read_table(kind: str, content: str) -> list[Any]:
     if kind == RESTAURANTS and all(map(_ROW_NUMBER.match, lines)):  # train's tables have an index column
         lines = [line.lstrip("0123456789") for line in lines]
 
-    records = []
-    for line_number, line in enumerate(lines, 2):
-        cuts = [0, *(max(len(line) + end, 0) for end in ends)]
-        cells = [line[start:stop] for start, stop in pairwise(cuts)]
-        try:
-            if not all(cell.startswith(" ") for cell in cells[1:]) or not all(map(str.strip, cells)):
-                raise ValueError("its cells don't end where the headers do")
-            records.append(layout.read([cell.lstrip(" ").replace("\\n", "\n") for cell in cells]))
-        except ValueError as error:
-            raise ValueError(f"line {line_number} of the table: {error}") from None
-    return records
+    try:
+        return _read_lines(layout, lines, ends)
+    except ValueError:
+        for line_number, line in enumerate(lines, 2):
+            try:
+                _read_lines(layout, [line], ends)
+            except ValueError as error:
+                raise ValueError(f"line {line_number} of the table: {error}") from None
+        raise
+
+
+def _read_lines(layout: Layout, lines: list[str], ends: list[int]) -> list[Any]:
+    """Works a column at a time, which is several times faster than by line."""
+    columns = []
+    for (start, stop), read in zip(pairwise([None, *ends]), layout.columns.values(), strict=True):
+        cells = [line[start : stop or None] for line in lines]
+        values = [cell.lstrip(" ").replace("\\n", "\n") for cell in cells]
+        if "" in values or (start and {cell[0] for cell in cells} - {" "}):
+            raise ValueError("its cells don't end where the headers do")
+        columns.append(map(read, values))
+    return list(map(layout.record, *columns))
+
+
+@lru_cache(maxsize=_REMEMBERED_TABLES)
+def _read_listing(kind: str, content: str) -> Listing:
+    """Many rows list the same city."""
+    return Listing(read_content(kind, content))
 
 
 class Reference:
@@ -129,17 +148,19 @@ class Reference:
         if key not in self._listings:
             if kind not in PLACE_KINDS or city not in self.cities:
                 return None
-            records = self.records(Subject(kind, city))
-            self._listings[key] = None if records is None else Listing(records)
+            self._listings[key] = self._read(Subject(kind, city), _read_listing)
         return self._listings[key]
 
     def records(self, subject: Subject) -> list[Any] | None:
         """What the row lists on that subject, or None if it doesn't say."""
+        return self._read(subject, read_content)
+
+    def _read(self, subject: Subject, read: Callable[[str, str], _Content]) -> _Content | None:
         if subject not in self.subjects:
             return None
         description, content = self.subjects[subject]
         try:
-            return read_content(subject.entry_type, content)
+            return read(subject.entry_type, content)
         except ValueError as error:
             _warn_of_damage(description, error)
             return None

@@ -1,10 +1,12 @@
 """Answers one plan's look-ups from the database and the row, and notes any that neither can settle."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from .database import Database
+from .memo import Memo
 from .query import Request
 from .records import CITIES, DISTANCES, FLIGHTS, NO_PLACES, Flight, Listing, Road
 from .terms import BLANKS, Leg, split_place
@@ -44,6 +46,14 @@ class Sandbox:
     def first_match(self, kind: str, place: str) -> Any | None:
         matches = self.matches(kind, place)
         return matches[0] if matches else None
+
+    def resolved(self, kind: str) -> Mapping[str, Any]:
+        """For any place's text, the one row that it stands for under the strict rules, or None."""
+        return self._database.resolved[kind] if kind in self._on_disk else Memo(partial(self._resolve, kind))
+
+    def _resolve(self, kind: str, place: str) -> Any | None:
+        name, city = split_place(place)
+        return self.listing(kind, city).resolve(name)
 
     def has_city(self, city: str) -> bool:
         if CITIES not in self._on_disk:

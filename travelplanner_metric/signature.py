@@ -47,6 +47,10 @@ def labels_digest(queries: Sequence[Query]) -> str:
     return short_digest("".join(sorted({query.digest for query in queries})))
 
 
+def order_digest(queries: Sequence[Query]) -> str:
+    return short_digest("".join(dict.fromkeys(query.digest for query in queries)))
+
+
 def reference_digest(queries: Sequence[Query]) -> str:
     """A digest of the rows' reference information. Empty if they have none."""
     listed = {

@@ -9,9 +9,9 @@ from .bill import Bill, draw_up
 from .commonsense import conflict_of_modes, missing_entry, too_short_a_stay, too_sparse
 from .hard import banned_mode
 from .query import Query
-from .records import ACCOMMODATIONS, ATTRACTIONS, RESTAURANTS, Flight
+from .records import ACCOMMODATIONS, ATTRACTIONS, PLACE_KINDS, RESTAURANTS, Flight
 from .sandbox import Sandbox
-from .terms import FLIGHT, PLAN_FIELDS, billed_mode, flight_number, is_filled, split_place
+from .terms import FLIGHT, PLAN_FIELDS, billed_mode, flight_number, is_filled, split_place, squeezed
 from .trip import Day, Failure, Trip
 
 _WORD = re.compile(r"\w{3,}")
@@ -20,28 +20,17 @@ _WORD = re.compile(r"\w{3,}")
 class StrictTrip(Trip):
     """A trip whose last attraction needs no semicolon, and whose places resolve to one row each."""
 
-    __slots__ = ("_resolved",)
+    __slots__ = ("resolved",)
 
     def __init__(self, days: Sequence[Mapping[str, Any]], query: Query, sandbox: Sandbox) -> None:
         super().__init__(days, query, sandbox)
-        self._resolved: dict[tuple[str, str], Any] = {}
+        self.resolved = {kind: sandbox.resolved(kind) for kind in PLACE_KINDS}
         for day in self.days:
             attraction = day.values.get("attraction")
             if isinstance(attraction, str) and is_filled(attraction):
                 last = attraction.rpartition(";")[2].rstrip().removesuffix(".")
                 if last.strip():
                     day.attractions.append(last)
-
-    def resolve(self, kind: str, text: str) -> Any | None:
-        """The first row with the place's whole name, else its first match if all matches have one name."""
-        if (kind, text) not in self._resolved:
-            name, city = split_place(text)
-            listing, words = self.sandbox.listing(kind, city), name.split()
-            exact = [row for row in listing.matches(words[0]) if row.name.split() == words] if words else []
-            matches = exact or listing.matches(name)
-            one_name = len({_squeezed(row.name) for row in matches}) == 1
-            self._resolved[kind, text] = matches[0] if one_name else None
-        return self._resolved[kind, text]
 
 
 def reasonable_city_route(trip: StrictTrip) -> Failure | None:
@@ -62,16 +51,18 @@ def reasonable_city_route(trip: StrictTrip) -> Failure | None:
 
 
 def diverse_restaurants(trip: StrictTrip) -> Failure | None:
-    return _repeated_row(trip, RESTAURANTS, "repeats an earlier meal")
+    meals = [(day.number, field, meal) for day in trip.days for field, meal in day.meals]
+    return _repeated_row(meals, trip.resolved[RESTAURANTS], "repeats an earlier meal")
 
 
 def diverse_attractions(trip: StrictTrip) -> Failure | None:
-    return _repeated_row(trip, ATTRACTIONS, "repeats an earlier attraction")
+    attractions = [(day.number, "attraction", text) for day in trip.days for text in day.attractions]
+    return _repeated_row(attractions, trip.resolved[ATTRACTIONS], "repeats an earlier attraction")
 
 
 def minimum_nights_stay(trip: StrictTrip) -> Failure | None:
     def booked(day: Day) -> Any | None:
-        return trip.resolve(ACCOMMODATIONS, day.accommodation) if day.accommodation else None
+        return trip.resolved[ACCOMMODATIONS][day.accommodation] if day.accommodation else None
 
     for row, nights in groupby(trip.days, key=booked):
         stay = list(nights)
@@ -103,7 +94,7 @@ def within_sandbox(trip: StrictTrip) -> Failure | None:
         if mode == FLIGHT and not _flights_that_day(trip, day):
             return day.fail("transportation", "doesn't leave on that day", trip.query.dates[day.number - 1])
         for kind, field, text in _places(day):
-            row = trip.resolve(kind, text)
+            row = trip.resolved[kind][text]
             if row is None:
                 return Failure(day.number, field, text, "doesn't single out one place in the sandbox")
             if problem := _misnamed(text, row.name):
@@ -115,7 +106,7 @@ def complete_information(trip: StrictTrip) -> Failure | None:
     if failure := missing_entry(trip, _is_empty):
         return failure
     for day in trip.days:
-        if len(day.cities) == 1 and not any(trip.resolve(ATTRACTIONS, text) for text in day.attractions):
+        if len(day.cities) == 1 and not any(trip.resolved[ATTRACTIONS][text] for text in day.attractions):
             return day.fail("attraction", "names no known attraction on a day without travel")
     counted = (
         value
@@ -145,11 +136,9 @@ ADDED_CONDITIONS = {
 
 
 def resolved_bill(trip: StrictTrip) -> Bill:
-    return draw_up(trip, trip.resolve, lambda trip, day: _flights_that_day(trip, day)[0])
-
-
-def _squeezed(text: str) -> str:
-    return " ".join(text.split())
+    return draw_up(
+        trip, lambda kind, text: trip.resolved[kind][text], lambda trip, day: _flights_that_day(trip, day)[0]
+    )
 
 
 def _is_empty(value: object) -> bool:
@@ -166,14 +155,13 @@ def _places(day: Day) -> Iterator[tuple[str, str, str]]:
         yield ACCOMMODATIONS, "accommodation", day.accommodation
 
 
-def _repeated_row(trip: StrictTrip, wanted_kind: str, problem: str) -> Failure | None:
+def _repeated_row(places: list[tuple[int, str, str]], rows: Mapping[str, Any], problem: str) -> Failure | None:
     seen = set()
-    for day in trip.days:
-        for kind, field, text in _places(day):
-            if kind == wanted_kind and (row := trip.resolve(kind, text)):
-                if row in seen:
-                    return Failure(day.number, field, text, problem, "under another spelling")
-                seen.add(row)
+    for number, field, text in places:
+        if row := rows[text]:
+            if row in seen:
+                return Failure(number, field, text, problem, "under another spelling")
+            seen.add(row)
     return None
 
 
@@ -185,7 +173,10 @@ def _flights_that_day(trip: Trip, day: Day) -> list[Flight]:
 
 def _misnamed(text: str, row_name: str) -> str | None:
     """Catches text that resolves to a row but wouldn't lead a traveller there."""
-    written, name = _squeezed(text.rpartition(",")[0]), _squeezed(row_name)
+    written = text.rpartition(",")[0]
+    if written == row_name:
+        return None
+    written, name = squeezed(written), squeezed(row_name)
     if written not in name:
         return "hides another name before a line break"
     if 2 * len(written) < len(name) and set(_WORD.findall(written)).isdisjoint(_WORD.findall(name)):

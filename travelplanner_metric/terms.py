@@ -34,6 +34,10 @@ def is_blank(value: object) -> bool:
     return isinstance(value, str) and value in BLANKS
 
 
+def squeezed(text: str) -> str:
+    return " ".join(text.split())
+
+
 def without_state(text: str) -> str:
     """`Dallas(Texas)` gives `Dallas`, but `Dallas (Texas)` keeps its trailing space."""
     if "(" not in text:

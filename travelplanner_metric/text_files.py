@@ -52,6 +52,7 @@ class Header(NamedTuple):
     delimiter: str
     lines_before: int
     keys: list[str]
+    is_spaced: bool  # a space follows each delimiter
 
 
 def find_header(text: str, known: Iterable[str]) -> Header:
@@ -62,7 +63,8 @@ def find_header(text: str, known: Iterable[str]) -> Header:
         for delimiter in _DELIMITERS:
             start = line[0][:10_000].replace("\0", "").rstrip("\r\n")
             cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
-            candidates.append(Header(delimiter, index, [column_key(cell) for cell in cells]))
+            is_spaced = 0 < start.count(delimiter) == start.count(f"{delimiter} ")
+            candidates.append(Header(delimiter, index, [column_key(cell) for cell in cells], is_spaced))
     return max(candidates, key=lambda header: len(wanted.intersection(header.keys)))
 
 
@@ -84,7 +86,7 @@ def csv_rows(text: str, header: Header, name: str) -> Iterator[tuple[int, list[s
     skipped = header.lines_before + 1
     for _ in range(skipped):
         lines.readline()
-    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=header.is_spaced, strict=True)
     width, line = len(header.keys), skipped + 1
     try:
         for cells in reader:

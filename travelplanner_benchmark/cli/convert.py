@@ -1,10 +1,12 @@
 """`travelplanner convert`"""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 
 from travelplanner_metric.errors import listed, warn
 
+from ..agents.analysis import format_episodes
 from ..leaderboard.findings import ERROR, plan_findings
 from ..leaderboard.upload import one_attempt, upload_records
 from . import options
@@ -35,3 +37,5 @@ def run(arguments: Namespace) -> None:
         if any(finding.severity == ERROR for finding in plan_findings(record["plan"], answer.request, ""))
     ]:
         warn(f"The plans for {listed(unreadable)} can crash upstream's evaluator. `travelplanner check` says why.")
+    if submission.episodes is not None:
+        print(format_episodes(submission.episodes), end="", file=sys.stderr)

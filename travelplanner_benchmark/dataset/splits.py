@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from travelplanner_metric.errors import InputError, listed, quoted, warn
-from travelplanner_metric.known_queries import SAMPLE_CITIES
+from travelplanner_metric.known_queries import KNOWN_SPLITS, SAMPLE_CITIES
 from travelplanner_metric.literals import read_literal
-from travelplanner_metric.query import read_constraints, read_entries
+from travelplanner_metric.query import read_constraints, read_entries, read_query
 from travelplanner_metric.records import LAYOUTS
 from travelplanner_metric.reference import read_content, read_subject
+from travelplanner_metric.signature import labels_digest, order_digest
 from travelplanner_metric.text_files import csv_columns
 
 from .columns import BENCHMARK, REFERENCE_ENTRIES, SOURCE_COLUMNS, SPLITS, conform
@@ -44,6 +45,21 @@ class Split:
         ]
         if not self.benchmark:
             raise InputError(f"{name}.csv has no rows. Restore upstream's file, or remove this one.")
+        if name != "test" and not self.errors:
+            self._require_upstream_order()
+
+    def _require_upstream_order(self) -> None:
+        """A row's position is its sample_id, so sorting a split would pair every submission with the wrong rows."""
+        try:
+            queries = [read_query(row, with_reference=False) for row in self.benchmark]
+        except InputError:  # rows that can't be scored are no known split
+            return
+        known = KNOWN_SPLITS.get(labels_digest(queries))
+        if known and known.order_digest != order_digest(queries):
+            raise InputError(
+                f"{self.name}.csv has the queries of {known.name} in another order. A sample_id is a row's number, "
+                "so no submission would match. Restore the original file."
+            )
 
     @property
     def is_sample(self) -> bool:
@@ -117,10 +133,10 @@ def _name(column: str, text: str) -> dict[str, Any]:
 
 
 def _count(column: str, text: str) -> dict[str, Any]:
-    # "2.000" and "2,000" may each be two or two thousand.
-    if not (found := re.fullmatch(r"([0-9]+)(?:[.,]00?)?", text.strip())):
+    # "2.000" may be two or two thousand, so it is refused.
+    if not (found := re.fullmatch(r"\$?([0-9]+|[0-9]{1,3}(?:,[0-9]{3})+)(?:[.,]00?)?", text.strip())):
         raise ValueError(f"{quoted(text)} is not a whole number in plain digits")
-    return {column: int(found[1])}
+    return {column: int(found[1].replace(",", ""))}
 
 
 def _level(column: str, text: str) -> dict[str, Any]:
