@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import resource
 import shlex
 import statistics
 import subprocess
@@ -34,6 +35,10 @@ class Usage(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
+def megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
 def run(command: list[Any], **variables: str) -> Usage:
     """The wall time and peak memory of a whole process. Linux counts the parent's size, so that must stay small."""
     start = time.perf_counter()
@@ -45,8 +50,7 @@ def run(command: list[Any], **variables: str) -> Usage:
         if status:
             errors.seek(0)
             sys.exit(f"{command} failed:\n{errors.read()}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return Usage(time.perf_counter() - start, megabytes, output.strip())
+    return Usage(time.perf_counter() - start, megabytes(usage), output.strip())
 
 
 def dataset(split: str) -> Any:
@@ -106,9 +110,9 @@ def compute(count: int) -> str:
     predictions = [json.loads(text) for _, text in chosen]
     references = dataset("validation").select([position for position, _ in chosen])
     metric = evaluate.load(travelplanner_metric.__path__[0])
-    before = time.perf_counter()
+    before, size = time.perf_counter(), megabytes(resource.getrusage(resource.RUSAGE_SELF))
     metric.compute(predictions, references, database=full_database())
-    return f"{time.perf_counter() - before:.2f}"
+    return f"{time.perf_counter() - before:.2f} s, from {size:,.0f} MB before the call"
 
 
 def in_a_process(name: str) -> Usage:
@@ -132,9 +136,9 @@ def whole_processes(other: str | None, other_load: str | None) -> Iterator[str]:
 
 def batch_sizes() -> Iterator[str]:
     small, large = in_a_process("compute-10000"), in_a_process("compute-100000")
-    yield f"metric.compute, 10,000 predictions: {small.output} s, {small.megabytes:,.0f} MB"
-    ratio = float(large.output) / float(small.output)
-    yield f"metric.compute, 100,000 predictions: {large.output} s ({ratio:.1f} ×), {large.megabytes:,.0f} MB"
+    ratio = float(large.output.split()[0]) / float(small.output.split()[0])
+    yield f"metric.compute, 10,000 predictions: {small.output} to {small.megabytes:,.0f} MB"
+    yield f"metric.compute, 100,000 predictions: {large.output} to {large.megabytes:,.0f} MB, {ratio:.1f} × the time"
 
 
 PARTS: dict[str, Callable[[], str]] = {

@@ -134,7 +134,8 @@ def test_no_prediction_raises_or_affects_another_and_arrow_changes_no_verdict(me
     predictions, references = [plan(), *MALFORMED, plan()], [row()] * (len(MALFORMED) + 2)
     for rules in ("official", "strict", "paper"):
         direct = score(predictions, references, rules=rules, details=True)["plans"]
-        carried = metric.compute(predictions, references, rules=rules, details=True)["plans"]
+        metric.add_batch(predictions, references)
+        carried = metric.compute(rules=rules, details=True)["plans"]
         assert direct[0] == direct[-1] == judge(plan(), row()).to_dict()
         for ours, theirs in zip(direct, carried, strict=True):
             assert {**ours, "reasons": set(ours["reasons"])} == {**theirs, "reasons": set(theirs["reasons"])}

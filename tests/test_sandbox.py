@@ -166,12 +166,12 @@ def test_a_table_with_a_space_after_each_comma(source):
 @pytest.mark.parametrize(
     ("table", "column", "value", "message"),
     [
-        (RESTAURANTS, "Average Cost", "cheap", 'clean_restaurant_2022.csv, line 2: "cheap" is not a plain number'),
+        (RESTAURANTS, "Average Cost", "cheap", 'clean_restaurant_2022.csv, line 5: "cheap" is not a plain number'),
         (FLIGHTS, "FlightDate", "5/1/31", "FlightDate has '5/1/31'"),
     ],
 )
 def test_a_damaged_table_is_named(source, table, column, value, message):
-    edit_cell(source / table, 0, column, value)
+    edit_cell(source / table, 3, column, value)
     with pytest.raises(InputError, match=message):
         verdict(plan(), database=source)
 

@@ -1,7 +1,7 @@
 """The rows of the sandbox's tables, and upstream's names for their columns."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -95,8 +95,10 @@ class Layout(NamedTuple):
     record: Any
     columns: dict[str, Callable[[str], object]]
 
-    def read(self, cells: Sequence[str]) -> Any:
-        return self.record._make([read(cell) for read, cell in zip(self.columns.values(), cells, strict=True)])
+    def read(self, columns: Iterable[Iterable[str]]) -> Iterator[Any]:
+        """The records, one by one, from the cells of each column."""
+        readers = self.columns.values()
+        return map(self.record, *(map(read, cells) for read, cells in zip(readers, columns, strict=True)))
 
 
 LAYOUTS = {

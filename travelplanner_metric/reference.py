@@ -83,13 +83,13 @@ def _read_table(kind: str, content: str) -> list[Any]:
 def _read_lines(layout: Layout, lines: list[str], ends: list[int]) -> list[Any]:
     """Works a column at a time, which is several times faster than by line."""
     columns = []
-    for (start, stop), read in zip(pairwise([None, *ends]), layout.columns.values(), strict=True):
+    for start, stop in pairwise([None, *ends]):
         cells = [line[start : stop or None] for line in lines]
         values = [cell.lstrip(" ").replace("\\n", "\n") for cell in cells]
         if "" in values or (start and {cell[0] for cell in cells} - {" "}):
             raise ValueError("its cells don't end where the headers do")
-        columns.append(map(read, values))
-    return list(map(layout.record, *columns))
+        columns.append(values)
+    return list(layout.read(columns))
 
 
 @lru_cache(maxsize=_REMEMBERED_TABLES)

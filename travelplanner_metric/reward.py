@@ -15,9 +15,10 @@ from .rates import RATES, plan_counts
 from .rows import iter_rows
 from .rules import rule_set
 from .run import as_sequence, require_equal_lengths
+from .sandbox import Sandbox
 from .terms import is_filled
-from .trip import Day
-from .verdict import judge_reading
+from .trip import Trip
+from .verdict import judge_trip, read_trip
 
 PRESETS = {
     "sum": dict.fromkeys(RATES[1:], 1.0),
@@ -93,8 +94,9 @@ class Reward:
     def _score(self, answer: Any, query: Query, tables: Database) -> float:
         rules = rule_set(self.rules)
         rules.require_labels(query)
-        reading = read_prediction(_last_reply(answer), query)
-        verdict = judge_reading(reading, query, rules, tables) if _is_an_attempt(reading.plan, query) else None
+        plan = read_prediction(_last_reply(answer), query).plan
+        trip = read_trip(plan, query, rules, Sandbox(query, tables))
+        verdict = judge_trip(trip, rules) if isinstance(trip, Trip) and _is_an_attempt(trip) else None
         self._count(verdict is not None and verdict.unverified)
         if verdict is None:
             return 0.0
@@ -142,16 +144,9 @@ def _last_reply(answer: Any) -> Any:
     return None
 
 
-def _is_an_attempt(plan: object, query: Query) -> bool:
+def _is_an_attempt(trip: Trip) -> bool:
     """Whether the plan has `days` readable days and is more than a skeleton. Most checks pass on nothing at all."""
-    if not isinstance(plan, list) or len(plan) < query.days:
+    if len(trip.days) < trip.query.days or any(any(day.unreadable_fields()) for day in trip.days):
         return False
-    plans_something = False
-    for number, values in enumerate(plan[: query.days], 1):
-        if not isinstance(values, Mapping) or any((day := Day(number, values)).unreadable_fields()):
-            return False
-        has_activity = bool(day.meals) or is_filled(values.get("attraction"))
-        if len(day.cities) == 1 and not has_activity:
-            return False
-        plans_something |= has_activity
-    return plans_something
+    idle = [day for day in trip.days if not day.meals and not is_filled(day.values.get("attraction"))]
+    return len(idle) < len(trip.days) and all(len(day.cities) == 2 for day in idle)

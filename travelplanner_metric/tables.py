@@ -39,7 +39,7 @@ def _cities(file: StoredFile) -> dict[str, str]:
 def _roads(file: StoredFile) -> dict[Leg, Road | None]:
     roads: dict[Leg, Road | None] = {}
     columns = ("origin", "destination", "duration", "distance")
-    for line, (origin, destination, duration, distance), _ in csv_columns(file.read(), columns, str(file)):
+    for line, (origin, destination, duration, distance) in csv_columns(file.read(), columns, str(file)):
         if (origin, destination) not in roads:  # a pair's first row counts, even if it is empty
             try:
                 roads[origin, destination] = read_road(duration, distance)
@@ -50,12 +50,12 @@ def _roads(file: StoredFile) -> dict[Leg, Road | None]:
 
 def _places(kind: str, file: StoredFile) -> dict[str, Listing]:
     layout = LAYOUTS[kind]
+    # A row with an empty cell doesn't exist.
+    lines = {line: cells for line, cells in csv_columns(file.read(), list(layout.columns), str(file)) if all(cells)}
     by_city = defaultdict(list)
-    for line, cells, _ in csv_columns(file.read(), list(layout.columns), str(file)):
-        if all(cells):  # a row with an empty cell doesn't exist
-            try:
-                row = layout.read(cells)
-            except ValueError as error:
-                raise _bad_row(file, line, error) from None
+    try:
+        for row in layout.read(zip(*lines.values(), strict=True)) if lines else ():
             by_city[row.city].append(row)
+    except ValueError as error:
+        raise _bad_row(file, list(lines)[sum(map(len, by_city.values()))], error) from None
     return {city: Listing(rows) for city, rows in by_city.items()}

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from .errors import InputError, listed, quoted
@@ -90,7 +91,7 @@ def csv_rows(text: str, header: Header, name: str) -> Iterator[tuple[int, list[s
     width, line = len(header.keys), skipped + 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if cells and (cells[-1].strip() or any(map(str.strip, cells))):
                 if len(cells) != width and (any(cells[width:]) or any(header.keys[len(cells) :])):
                     raise csv.Error(f"it has {len(cells)} cells where the header has {width}")
                 yield line, cells
@@ -102,11 +103,10 @@ def csv_rows(text: str, header: Header, name: str) -> Iterator[tuple[int, list[s
         ) from None
 
 
-def csv_columns(data: bytes, columns: Sequence[str], name: str) -> Iterator[tuple[int, list[str], list[str]]]:
-    """For each row: its line number, its cells in `columns`, and all its cells."""
+def csv_columns(data: bytes, columns: Sequence[str], name: str) -> Iterator[tuple[int, Sequence[str]]]:
+    """For each row: its line number, and its cells in `columns`."""
     text = decode(data, name)
     header = find_header(text, columns)
     require_columns(header, columns, name)
-    positions = [header.keys.index(column_key(column)) for column in columns]
-    for line, cells in csv_rows(text, header, name):
-        yield line, [cells[position] for position in positions], cells
+    pick = itemgetter(*(header.keys.index(column_key(column)) for column in columns))
+    return ((line, pick(cells)) for line, cells in csv_rows(text, header, name))

@@ -32,6 +32,7 @@ from .outcomes import __name__ as _
 from .paper import __name__ as _
 from .parse_dates import __name__ as _
 from .parse_days import __name__ as _
+from .parse_drafts import __name__ as _
 from .parse_json import __name__ as _
 from .parse_labels import __name__ as _
 from .parse_literals import __name__ as _
@@ -86,10 +87,14 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
         details: bool = False,
     ) -> dict[str, Any] | None:
         """Score these predictions, with any added before. Processes other than the first get None."""
+        is_given = predictions is not None or references is not None
+        if is_given and self.writer is None and self.num_process == 1:
+            # With nothing to gather, two more copies of every prediction can be spared.
+            return score(predictions, references, rules=rules, database=database, details=details)
         # Options are checked first, so that a typing mistake doesn't cost what was added.
         rule_set(rules)
         open_database(database)
-        if predictions is not None or references is not None:
+        if is_given:
             self.add_batch(predictions, references)
         elif self.writer is None:
             self.add_batch([], [])  # a process with no share still has to meet the others

@@ -59,16 +59,20 @@ def failures_of(verdict: Verdict) -> dict[str, Failure]:
 
 
 def judge_reading(reading: Reading, query: Query, rules: RuleSet, database: Database) -> Verdict:
-    sandbox = Sandbox(query, database)
     if not is_filled(reading.plan):
         failure = Failure(None, None, None, reading.why_empty.removesuffix("."))
         return Verdict(query.sample_id, False, None, None, None, False, {"delivery": failure})
-    trip = read_trip(reading.plan, query, rules, sandbox)
+    trip = read_trip(reading.plan, query, rules, Sandbox(query, database))
     if isinstance(trip, Failure):
         commonsense, failures = dict.fromkeys(rules.commonsense, False), dict.fromkeys(rules.commonsense, trip)
         return Verdict(query.sample_id, True, commonsense, None, None, False, failures)
+    return judge_trip(trip, rules)
 
-    commonsense, failures = dict.fromkeys(rules.commonsense, True), {}
+
+def judge_trip(trip: Trip, rules: RuleSet) -> Verdict:
+    query, sandbox = trip.query, trip.sandbox
+    commonsense = dict.fromkeys(rules.commonsense, True)
+    failures: dict[str, Failure] = {}
     for name, check in rules.commonsense.items():
         if found := check(trip):
             commonsense[name], failures[name] = False, found

@@ -41,7 +41,7 @@ class Split:
         columns = SOURCE_COLUMNS[name]
         self.benchmark = [
             self._row(sample_id, dict(zip(columns, cells, strict=True)))
-            for sample_id, (_, cells, _) in enumerate(csv_columns(data, columns, f"{name}.csv"), 1)
+            for sample_id, (_, cells) in enumerate(csv_columns(data, columns, f"{name}.csv"), 1)
         ]
         if not self.benchmark:
             raise InputError(f"{name}.csv has no rows. Restore upstream's file, or remove this one.")
