@@ -12,9 +12,11 @@ import pytest
 from support import REPOSITORY, failed, read_csv, read_jsonl
 
 from travelplanner_benchmark import prepare
+from travelplanner_benchmark.dataset.splits import load_rows
 from travelplanner_benchmark.leaderboard.findings import ERROR, plan_findings
 from travelplanner_metric import judge, read_submission, score
 from travelplanner_metric.query import read_request
+from travelplanner_metric.storage import cache_folder
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +123,16 @@ def test_the_repository_s_metadata_is_current(folder):
     ours, built = REPOSITORY / "metadata", Path(folder, "metadata")
     assert (ours / "dataset_statistics.json").read_text() == (built / "dataset_statistics.json").read_text()
     assert [pq.read_table(path / "parse_errors.parquet").num_rows for path in (ours, built)] == [0, 0]
+
+
+def test_cached_rows_are_the_built_ones_and_survive_damage(folder, real_data):
+    built = datasets.load_dataset(folder, split="train").to_list()
+    assert [load_rows("train", real_data / "travelplanner") for _ in range(2)] == [built] * 2
+    kept = list(cache_folder("rows").iterdir())
+    assert kept
+    for path in kept:
+        path.write_bytes(path.read_bytes()[:5000])
+    assert load_rows("train", real_data / "travelplanner") == built
 
 
 def test_real_test_rows_build_with_null_labels(real_data, tmp_path):

@@ -1,9 +1,14 @@
 """Turns one of upstream's CSV files into the rows of both configs."""
 
+import hashlib
+import marshal
 import re
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from travelplanner_metric.errors import InputError, listed, quoted, warn
@@ -13,9 +18,12 @@ from travelplanner_metric.query import read_constraints, read_entries, read_quer
 from travelplanner_metric.records import LAYOUTS
 from travelplanner_metric.reference import read_content, read_subject
 from travelplanner_metric.signature import labels_digest, order_digest
+from travelplanner_metric.storage import cache_folder, write_atomically
 from travelplanner_metric.text_files import csv_columns
+from travelplanner_metric.upstream import SPLIT_FILES
+from travelplanner_metric.versions import RELEASE
 
-from .columns import BENCHMARK, REFERENCE_ENTRIES, SOURCE_COLUMNS, SPLITS, conform
+from .columns import BENCHMARK, FORMAT_VERSION, REFERENCE_ENTRIES, SOURCE_COLUMNS, SPLITS, conform
 from .sources import Source, read_source
 
 LEVELS = ("easy", "medium", "hard")
@@ -114,9 +122,26 @@ def load_rows(split: str, source: Source = None) -> list[dict[str, Any]]:
     """One split's `benchmark` rows, straight from its CSV file and without importing `datasets`."""
     if split not in SPLITS:
         raise InputError(f"Unknown split {quoted(split)}. Choose one of: {', '.join(SPLITS)}.")
-    parsed = Split(split, read_source(source, [split])[split])
+    data = read_source(source, [split])[split]
+    kept = _kept_rows(split, data)
+    with suppress(OSError, ValueError, EOFError, TypeError):
+        if kept and isinstance(rows := marshal.loads(kept.read_bytes()), list):
+            return rows
+    parsed = Split(split, data)
     report_parse_errors(parsed.errors)
+    with suppress(OSError):
+        if kept and not parsed.errors:
+            write_atomically(kept, marshal.dumps(parsed.benchmark))
     return parsed.benchmark
+
+
+def _kept_rows(split: str, data: bytes) -> Path | None:
+    """Where the parsed rows of an official file are cached. Parsing is a quarter of the time of a whole score."""
+    digest = hashlib.sha256(data).hexdigest()
+    with suppress(InputError):  # the cache can't be written
+        if digest in SPLIT_FILES[split].sha256:
+            return cache_folder("rows") / f"{digest[:16]}-{RELEASE}-{FORMAT_VERSION}.{sys.implementation.cache_tag}"
+    return None
 
 
 def report_parse_errors(errors: Sequence[ParseError]) -> None:
