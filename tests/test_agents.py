@@ -114,4 +114,4 @@ def test_a_log_without_the_extra(cli, tmp_path, monkeypatch, name, content):
     (tmp_path / name).write_text(content)
     status, _, errors = cli("score", tmp_path / name)
     assert status == 2
-    assert "travelplanner-benchmark[agents]" in errors
+    assert "pip install inspect-ai" in errors

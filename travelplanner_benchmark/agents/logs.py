@@ -92,7 +92,7 @@ def _load(path: str) -> "EvalLog":
     except ImportError as error:
         raise InputError(
             f"{path} is an Inspect log, and reading one needs inspect-ai ({error}). "
-            'Install it with: pip install "travelplanner-benchmark[agents]"'
+            "Install it, on Python 3.11 or newer, with: pip install inspect-ai"
         ) from None
     file = os.path.abspath(os.path.expanduser(path))
     try:
