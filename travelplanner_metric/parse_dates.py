@@ -19,7 +19,7 @@ def numbered(lines: list[str], dates: Sequence[str]) -> list[str]:
     numbers = {date[5:]: number for number, date in enumerate(dates, 1)}
     result = []
     for line in lines:
-        if found := _HEADING.match(line):
+        if line and (found := _HEADING.match(line)):
             if found["number"]:
                 number = int(found["number"])
             elif found["ordinal"]:

@@ -10,6 +10,7 @@ from .parse_places import Place, PlaceReader
 from .parse_prose import is_aside, mentions, tells_of_travel
 from .parse_travel import find_route, flight_numbers, mode_of, route_in_form, stated_cities, written_transport
 from .query import Request
+from .records import ATTRACTIONS
 from .terms import FIELDS, FLIGHT_LABEL, Leg
 
 _SAME = re.compile(
@@ -21,12 +22,14 @@ _SAME = re.compile(
 _DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
 _NIGHTS = re.compile(r"(?<![\d.$])(\d|two|three|four|five|six)[ -]nights?\b", re.IGNORECASE)
 _RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;/(]")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _OUTING = re.compile(
     r"(?:Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In|Arriv\w+|Depart\w*"
     r"|Drive|(?:Free|Morning|Afternoon|Evening)(?= [a-z])) "
 )
 _NO_SIGHT = re.compile(r"\b(?:attractions|sights|city|area|leisure|free|relax|rest|arrival|departure)\b", re.IGNORECASE)
+_BLANK_DAY = dict.fromkeys(FIELDS, "-")
 _MOST_CITIES = 20
 _LONGEST_STAY = 99
 
@@ -50,19 +53,20 @@ class _Writer:
         self.here = request.org if request else None
         self.days: list[dict[str, Any]] = []
         self.nights_left = 0
+        self.named: dict[tuple[str, str], list[Place]] = {}  # a stay, above all, is repeated day after day
 
     def write(self, sections: list[Section]) -> list[dict[str, Any]]:
         travels = [self._travel(section) for section in sections]  # first, so that every city is known
         for section, (today, transport) in zip(sections, travels, strict=True):
-            day = {"day": section.number, "current_city": _written_cities(today), **dict.fromkeys(FIELDS, "-")}
+            day = {"day": section.number, "current_city": _written_cities(today), **_BLANK_DAY}
             day["transportation"] = transport
             self.days.append(day | self._places(section, today))
         return self.days
 
     def _travel(self, section: Section) -> tuple[tuple[str, ...], str]:
         """The day's cities and its transport."""
-        stated = next((entry.text for entry in section.entries if entry.field == "current_city"), "")
-        today = stated_cities(stated, self.cities)
+        stated = [entry.text for entry in section.entries if entry.field == "current_city"]
+        today = stated_cities(stated[0] if stated else "", self.cities)
         self._learn(today)
         text, is_labelled = self._transport_text(section)
         in_form = route_in_form(text)
@@ -92,6 +96,8 @@ class _Writer:
 
     def _transport_text(self, section: Section) -> tuple[str, bool]:
         labelled = [entry for entry in section.entries if entry.field == "transportation"]
+        if len(labelled) == 1 and labelled[0].text == "-" and not labelled[0].details:
+            return "", True
         if labelled:
             lines = [unmarked(line) for entry in labelled for line in (entry.text, *entry.details)]
             lines = [line for at, line in enumerate(lines) if not (at and is_aside(line)) and not _no_transport(line)]
@@ -128,7 +134,9 @@ class _Writer:
         stay_text = ""
         for entry in section.entries:
             if entry.field in KIND_OF_FIELD and entry.text:
-                found.setdefault(entry.field, []).extend(self._labelled(entry.field, entry, today))
+                places = found.setdefault(entry.field, [])
+                if entry.text != "-":
+                    places += self._labelled(entry.field, entry, today)
                 if entry.field == "accommodation":
                     stay_text = " / ".join([entry.text, *entry.details])
             elif entry.field is None and not is_aside(entry.text):
@@ -136,37 +144,41 @@ class _Writer:
                     told.setdefault(field, []).append(self.places.written(place, KIND_OF_FIELD[field], today))
                     if field == "accommodation" and field not in found:
                         stay_text = entry.text
-        if sights := set(found.get("attraction", ())):
-            found["attraction"] += [place for place in told.get("attraction", ()) if place not in sights]
-        values = {field: list(dict.fromkeys(places)) for field, places in told.items()} | found
-        self._carry_stay(values, stay_text, today)
-        # Two places for one meal or night both stay, and fail: choosing one would improve the plan.
-        return {
-            field: "".join(f"{place};" for place in places)
-            if field == "attraction"
-            else "; ".join(dict.fromkeys(places))
-            for field, places in values.items()
-            if places
-        }
+        for field, places in told.items():
+            if field not in found:
+                found[field] = list(dict.fromkeys(places))
+            elif field == "attraction" and (sights := set(found[field])):
+                found[field] += [place for place in places if place not in sights]
+        self._carry_stay(found, stay_text, today)
+        return {field: _joined(field, places) for field, places in found.items() if places}
 
     def _labelled(self, field: str, entry: Entry, today: tuple[str, ...]) -> list[str]:
         text, kind = entry.text, KIND_OF_FIELD[field]
-        if text == "-":
-            return []
-        is_listed = self.names.at(text.lstrip("*"), 0, kind)
-        if not is_listed and field != "attraction" and _SAME.match(text) and (earlier := self._earlier(field, text)):
+        is_same = kind != ATTRACTIONS and _SAME.match(text) and not self._is_listed(text, kind)
+        if is_same and (earlier := self._earlier(field, text)):
             return [earlier]
-        places: list[Place] = []
-        if field == "attraction":
-            if not is_listed and _OUTING.match(text.lstrip("*")):
-                places = [place for _, place in mentions(text, self.names, self.cities, field)]
-                if not places and _NO_SIGHT.search(text):
-                    return []
-            places = places or self.places.attractions(text)
-        elif place := self.places.place(text, kind):
-            places = [place]
-        city = next((unmarked(line[6:LONGEST_VALUE]) for line in entry.details if line.startswith("City: ")), None)
-        return [self.places.written(Place(place.name, place.city or city), kind, today) for place in places]
+        places = self.named.get((kind, text))
+        if places is None:
+            places = self.named[kind, text] = self._named_in(text, kind)
+        for line in entry.details:
+            if line.startswith("City: "):
+                city = unmarked(line[6:LONGEST_VALUE])
+                places = [Place(place.name, place.city or city) for place in places]
+                break
+        return [self.places.written(place, kind, today) for place in places]
+
+    def _named_in(self, text: str, kind: str) -> list[Place]:
+        if kind != ATTRACTIONS:
+            place = self.places.place(text, kind)
+            return [place] if place else []
+        if _OUTING.match(text.lstrip("*")) and not self._is_listed(text, kind):
+            places = [place for _, place in mentions(text, self.names, self.cities, "attraction")]
+            if places or _NO_SIGHT.search(text):
+                return places
+        return self.places.attractions(text)
+
+    def _is_listed(self, text: str, kind: str) -> bool:
+        return self.names.at(text.lstrip("*"), 0, kind) is not None
 
     def _earlier(self, field: str, text: str) -> str | None:
         """What `Same as day 1` or `Same as above` points to."""
@@ -179,9 +191,7 @@ class _Writer:
     def _carry_stay(self, values: dict[str, list[str]], stay_text: str, today: tuple[str, ...]) -> None:
         """A stay that the text books "for 3 nights" covers the next days in that city that name none."""
         if "accommodation" in values:
-            clauses = (clause for clause in re.split(r"[,;/(]", stay_text) if not _RULE_ON_NIGHTS.search(clause))
-            nights = next(filter(None, map(_NIGHTS.search, clauses)), None) if "ight" in stay_text else None
-            self.nights_left = _count(nights[1]) - 1 if nights and values["accommodation"] else 0
+            self.nights_left = _nights(stay_text) - 1 if values["accommodation"] else 0
             if values["accommodation"] and ("entire stay" in stay_text or "whole stay" in stay_text):
                 self.nights_left = _LONGEST_STAY
         elif self.nights_left > 0 and len(today) < 2:
@@ -191,8 +201,18 @@ class _Writer:
             self.nights_left = 0
 
 
-def _count(word: str) -> int:
-    return int(word) if word.isdecimal() else _COUNTS.get(word.lower(), 1)
+def _joined(field: str, places: list[str]) -> str:
+    if field == "attraction":
+        return ";".join(places) + ";"
+    # Two places for one meal or night both stay, and fail: choosing one would improve the plan.
+    return places[0] if len(places) == 1 else "; ".join(dict.fromkeys(places))
+
+
+def _nights(stay_text: str) -> int:
+    for clause in _CLAUSE_END.split(stay_text) if "ight" in stay_text else ():
+        if "ght" in clause.lower() and (found := _NIGHTS.search(clause)) and not _RULE_ON_NIGHTS.search(clause):
+            return int(found[1]) if found[1].isdecimal() else _COUNTS.get(found[1].lower(), 1)
+    return 1
 
 
 def _no_transport(line: str) -> bool:

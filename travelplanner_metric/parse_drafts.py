@@ -25,9 +25,10 @@ def last_full_plan(text: str, request: Request | None, is_wrapped: bool = False)
     # Only what follows a full plan can replace it.
     rest = text[literal.end :] if literal and is_full else text
     may_hold_plan = not is_full or (rest.count("\n") > 2 and "day" in rest.lower())
-    drafts = text_drafts(rest, names_of(request), request.dates if request else ()) if may_hold_plan else []
+    needed = _days_to_outweigh(literal, is_full, request) if literal else 0
+    drafts = text_drafts(rest, names_of(request), request.dates if request else (), needed) if may_hold_plan else []
     for sections in _by_preference(drafts, request)[:_TRIES]:
-        if literal and not _outweighs(sections, literal, is_full, request):
+        if literal and not _outweighs(sections, needed, is_full):
             break
         days = written_days(sections, request)
         if any(day[field] != "-" for day in days for field in FIELDS) or _labels(sections) >= len(FIELDS):
@@ -73,7 +74,11 @@ def _by_preference(drafts: list[list[Section]], request: Request | None) -> list
     return sorted(plans, key=lambda draft: -min(len(draft), request.days if request else len(draft)))
 
 
-def _outweighs(sections: list[Section], literal: JsonDraft, is_full: bool, request: Request | None) -> bool:
+def _days_to_outweigh(literal: JsonDraft, is_full: bool, request: Request | None) -> int:
+    """The fewest days with which a draft in text can replace the JSON."""
+    return min(_length(literal), request.days if request else _length(literal)) if is_full else _length(literal) + 1
+
+
+def _outweighs(sections: list[Section], needed: int, is_full: bool) -> bool:
     """Whether a draft in text, rather than the JSON, is the plan."""
-    needed = min(_length(literal), request.days if request else _length(literal)) if is_full else _length(literal) + 1
     return len(sections) >= needed and _labels(sections) >= (5 if is_full else 2) * len(sections)

@@ -12,8 +12,9 @@ from .terms import PLAN_FIELDS
 
 _KEYS = r"days?[ _]?\d{0,2}|current[ _]?city|transportation|breakfast|lunch|dinner|attractions?|accommodation"
 _WRAPPERS = r"(?:travel[ _]?|final[ _]?)?(?:plan|itinerary|answer)"
+_FIRST_LETTER = "(?=[abcdfilpt])"  # of all those, to pass over other keys at once
 # An object is worth reading if one of these keys comes before its next brace.
-_START = re.compile(rf"""\{{(?:[^{{}},]*,)*?\s*["'“]?(?i:{_KEYS}|{_WRAPPERS})["'”]?[ ]?:""")
+_START = re.compile(rf"""\{{(?:[^{{}}]*,)??\s*["'“]?(?i:{_FIRST_LETTER}(?:{_KEYS}|{_WRAPPERS}))["'”]?[ ]?:""")
 _LIST_START = re.compile(r"""\[(?:[\s,\d]|\{\}|null|None|"[^"\n]*"|(?:#|//)[^\n]*\n)*""")
 _DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)
 _NEXT_OBJECT = re.compile(r"[\s,]*")
@@ -56,7 +57,7 @@ def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
 
 
 def _values(text: str) -> Iterator[tuple[Any, int, int]]:
-    if text.startswith(("[", "{", '"')):
+    if text.startswith(("[", "{", '"')) and text.rstrip().endswith(("]", "}", '"')):
         try:
             whole = json.loads(text)
         except (ValueError, RecursionError):
@@ -65,7 +66,7 @@ def _values(text: str) -> Iterator[tuple[Any, int, int]]:
             yield whole, 0, len(text)
             return
     position, tries = 0, _STRICT_TRIES
-    while found := _START.search(text, position):
+    while (brace := text.find("{", position)) >= 0 and (found := _START.search(text, brace)):
         start = found.start()
         bracket = text.rfind("[", max(position, start - _LOOK_BACK), start)
         if bracket >= 0 and _LIST_START.fullmatch(text, bracket, start):

@@ -36,7 +36,8 @@ _DETAIL = re.compile(
     r"|mode|admission|latitude|longitude|reason|why|alternatives?|alternatively|check out|departure|arrival)"
     r"(?:$| (?:for|of|per|in|to|from|number|and|so)\b)"
 )
-_NOT_A_WORD = re.compile(r"\([^()]*\)|[\W\d_]+?")
+_REMARK = re.compile(r"\([^()]*\)")
+_WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -51,10 +52,10 @@ def label_of(words: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _label_of(words: str) -> str | None:
-    bare = " ".join(_NOT_A_WORD.sub(" ", words).lower().split())
+    bare = " ".join(_WORD.findall(_REMARK.sub(" ", words))).lower()
     if found := _LABEL.fullmatch(bare):
         return found.lastgroup
-    return DETAIL if _DETAIL.search(bare) and bare.count(" ") < 5 and not _SENTENCE.search(words) else None
+    return DETAIL if bare.count(" ") < 5 and _DETAIL.search(bare) and not _SENTENCE.search(words) else None
 
 
 def day_number(value: object) -> int | None:

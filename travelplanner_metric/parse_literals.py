@@ -18,8 +18,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": "", **{
 _GOES_ON = r"""(?=[ \t]*(?:[\n\]}]|\Z|//|\#\s|["'][\w ]{1,40}["']:|,\s*(?:["'“\[\]{}#/]|\Z|\.\.\.|\w{1,40}:|\d+\s*[,\]]|null|None)|,[ \t]*\n))"""  # noqa: E501
 _LEFT_OPEN = r"""\n(?=[ \t]*(?:[\n\]}]|["'][\w ]{1,40}["']:))"""
 _STRING_END = {
-    opening: re.compile(rf"\\.|(?P<end>{closing}{_GOES_ON}|{_LEFT_OPEN})", re.DOTALL)
-    for opening, closing in ('""', "''", "“”")
+    opening: re.compile(rf"\\.|{closing}{_GOES_ON}|{_LEFT_OPEN}", re.DOTALL) for opening, closing in ('""', "''", "“”")
 }
 
 
@@ -60,7 +59,7 @@ class LiteralReader:
     def _string(self, quote: str) -> str:
         start, stop, self.position = self.position + 1, len(self.text), len(self.text)
         for found in _STRING_END[quote].finditer(self.text, start):
-            if found.lastgroup:
+            if len(found[0]) == 1:  # not an escape
                 stop, self.position = found.span()
                 break
         return _unescaped(self.text[start:stop])

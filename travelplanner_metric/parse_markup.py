@@ -5,11 +5,13 @@ import re
 # Of a value that is copied into others, such as a city. Without a bound, a plan could be far longer than its text.
 LONGEST_VALUE = 200
 EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff"
-BRACKETS = re.compile(r" ?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
+_BRACKETED = r"\([^()]*(?:\([^()]*\)[^()]*)*\)|\[[^\[\]]*\]"
+BRACKETS = re.compile(rf" (?:{_BRACKETED})|{_BRACKETED}")  # with " ?" in front, `re` would try every position
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?:|www\.|#)[^()\s]*\)")
 _EMPHASIS = re.compile(r"[*_`](?:(?<=\*)\*|(?<=_)_|(?<=`)|(?<![\w\\].)(?=[^\s*_])|(?<=[^\s\\*_].)(?!\w))")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_EMOJI = re.compile(f"[{EMOJI}]")
 _EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
 _NOTHING = re.compile(
     r"""[\s"'(\[*_]{0,6}(?:
@@ -23,6 +25,15 @@ _NOTHING = re.compile(
 )
 
 
+def any_word(*patterns: str) -> str:
+    """A pattern for any of these at the start of a word. Unlike with `\\b`, `re` can skip to their first letters."""
+    return "(?:{})".format("|".join(rf"{pattern[0]}(?<!\w.){pattern[1:]}" for pattern in patterns))
+
+
+def without_brackets(text: str) -> str:
+    return BRACKETS.sub("", text) if "(" in text or "[" in text else text
+
+
 def unmarked(text: str) -> str:
     """The text as Markdown would show it, without emojis at its ends."""
     if "](" in text:
@@ -31,11 +42,15 @@ def unmarked(text: str) -> str:
         text = _EMPHASIS.sub("", text)
     if "\\" in text:
         text = _ESCAPE.sub(r"\1", text)
-    return (text if text.isascii() else _EDGE_EMOJIS.sub("", text)).strip()
+    if not text.isascii() and _EMOJI.search(text):
+        text = _EDGE_EMOJIS.sub("", text)
+    return text.strip()
 
 
 def says_nothing(text: str) -> bool:
     """`-`, `N/A`, `None (flying home)` and the like."""
+    if text == "-":
+        return True
     if text.startswith(("(", "[")) and BRACKETS.sub("", text).strip(" .") and not _NOTHING.match(text[1:]):
         return False  # a remark, and then a name
     return bool(_NOTHING.match(text))

@@ -15,40 +15,45 @@ class Names:
     """The restaurants, attractions and accommodations of a row's cities."""
 
     def __init__(self, reference: Reference) -> None:
-        self._cities: dict[tuple[str, str], list[str]] = {}
-        self._by_start: dict[str, list[tuple[str, str]]] = {}
-        self._tables: dict[tuple[str, str], str] = {}
+        self._tables: dict[tuple[str, str], dict[str, str]] = {}
+        self._texts: dict[tuple[str, str], str] = {}
+        # The kind of each name, among the places of one kind or, under None, of any.
+        self._kinds: dict[str | None, dict[str, str]] = {kind: {} for kind in (None, *PLACE_KINDS)}
         for city in reference.cities:
             for kind in PLACE_KINDS:
                 listing = reference.listing(kind, city)
                 names = [row.name.strip() for row in listing.rows] if listing else []
-                self._tables[kind, city] = "\n".join(names)
-                for name in names:
-                    self._cities.setdefault((kind, name), []).append(city)
-        for kind, name in sorted(self._cities, key=lambda place: -len(place[1])):
-            self._by_start.setdefault(name[:_KEY_LENGTH], []).append((kind, name))
+                self._texts[kind, city] = "\n".join(names)
+                self._tables[kind, city] = table = dict.fromkeys(names, kind)
+                self._kinds[kind] |= table
+        for table in reversed(self._tables.values()):  # the first table with a name gives its kind
+            self._kinds[None] |= table
+        self._by_start: dict[str, list[str]] = {}
+        for name in sorted(self._kinds[None], key=len, reverse=True):
+            self._by_start.setdefault(name[:_KEY_LENGTH], []).append(name)
         # Longest first. These would be torn apart as lines or as the cells of a table.
-        self.fragile = sorted((name for _, name in self._cities if "\n" in name or "|" in name), key=len, reverse=True)
+        fragile = [name for table in self._tables.values() for name in table if "\n" in name or "|" in name]
+        self.fragile = sorted(dict.fromkeys(fragile), key=len, reverse=True)
 
     def at(self, text: str, position: int, kind: str | None = None) -> tuple[str, str] | None:
         """The kind and name of the longest listed place that is written at `position`, in whole words."""
-        for place in self._by_start.get(text[position : position + _KEY_LENGTH], ()):
-            if kind in (None, place[0]) and text.startswith(place[1], position):
-                end = position + len(place[1])
+        for name in self._by_start.get(text[position : position + _KEY_LENGTH], ()):
+            if text.startswith(name, position) and name in self._kinds[kind]:
+                end = position + len(name)
                 if not (text[end : end + 1].isalnum() and text[end - 1].isalnum()):
-                    return place
+                    return self._kinds[kind][name], name
         return None
 
     def lists(self, city: str) -> bool:
         return (RESTAURANTS, city) in self._tables
 
-    def cities_of(self, kind: str, name: str) -> list[str]:
-        """The cities that list exactly this name."""
-        return self._cities.get((kind, name), [])
+    def has(self, kind: str, city: str, name: str) -> bool:
+        """Whether the city lists exactly this name."""
+        return name in self._tables.get((kind, city), ())
 
     def has_part(self, kind: str, city: str, words: str) -> bool:
         """Whether the words are part of a name in the city's table."""
-        return words in self._tables.get((kind, city), "")
+        return words in self._texts.get((kind, city), "")
 
 
 _NO_NAMES = Names(Reference())

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from dataclasses import field as attribute
+from itertools import pairwise
 
+from .memo import Memo
 from .parse_dates import numbered
 from .parse_labels import DAY_NUMBER, DETAIL, GROUP, LONGEST_LABEL, NAME, day_number, label_of
 from .parse_names import Names
@@ -25,7 +27,7 @@ _BULLET = re.compile(
     rf"""(\s*)((?:[^\w\s"“'(\[$*]+ ?|\* +|\d{{1,2}}[.)] +| ){{0,6}})"""
     rf"(?:\*{{0,2}}{_TIME}(?: ?[-–] ?{_TIME})?[*:]{{0,3}}(?: [-–—|])? )?"
 )
-_DASH = re.compile(r" [-–—=→] |[–—]|(?<=\w\*\*) ")
+_DASH = re.compile(r" [-–—=→] |–|—| (?<=\w\*\* )")
 _NEXT_LABEL = re.compile(
     r"(?:[;|,.]|<br>| -) ?"
     r"(?= ?\*{0,2}(?i:current city|transportation|breakfast|lunch|dinner|attractions?|accommodation)\*{0,2}:)"
@@ -33,6 +35,7 @@ _NEXT_LABEL = re.compile(
     r"|(?<=[a-z\d-]) (?=(?:Transportation|Breakfast|Lunch|Dinner|Accommodation): )"
 )
 _LABEL_END = re.compile(r":(?:(?<=(?i:ity|ion|ons|ast|nch|ner):)(?<![Dd]uration:)|(?<=\*:))")
+_OPEN_ENDED = re.compile(r"[\d(]")  # a time or a bracket may go on past a colon
 _NEXT_DAY = re.compile(r"(?<=[.;]) (?=Day \d\d?:)")
 _PRICE_THEN_NAME = re.compile(r"[$€£][\d.,]{0,10}\d(?: at| [-–—]|:)? (?=[A-Z][a-z])")
 _CLOSING = re.compile(
@@ -67,11 +70,17 @@ class Section:
     entries: list[Entry] = attribute(default_factory=list)
 
 
-def text_drafts(text: str, names: Names, dates: Sequence[str]) -> list[list[Section]]:
-    """Each run of days, in order. A draft ends where the days' numbers start again."""
-    drafts: list[list[Section]] = []
+def text_drafts(text: str, names: Names, dates: Sequence[str], fewest_days: int = 0) -> list[list[Section]]:
+    """Each run of days, in order. A draft ends where the days' numbers start again.
+
+    Nothing is read if all the headings together name fewer days than `fewest_days`.
+    """
     all_lines = _lines(text, names)
-    for first, last, title, lines in list(_blocks(all_lines)) or _blocks(numbered(all_lines, dates)):
+    blocks = list(_blocks(all_lines)) or list(_blocks(numbered(all_lines, dates)))
+    if fewest_days and sum(max(last - first, 0) + 1 for first, last, _, _ in blocks) < fewest_days:
+        return []
+    drafts: list[list[Section]] = []
+    for first, last, title, lines in blocks:
         section = Section(first, title, _DayReader(names).read(lines))
         if not section.entries and not title:
             continue
@@ -98,20 +107,18 @@ def _repeats(previous: Section, section: Section) -> bool:
 
 def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str]]]:
     """The first and last number, the title and the lines of each day."""
-    block: tuple[int, int, str, list[str]] | None = None
-    for line in lines:
-        found = _DAY.match(line.lstrip()) if "ay" in line or "AY" in line else None
-        if found:
-            if block:
-                yield block
-            first = day_number(found["first"]) or 0
-            title = line.lstrip()[found.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
-            # A title may hold the whole day.
-            block = first, int(found["last"] or first), title, [title] if _says_more(title) else []
-        elif block:
-            block[3].append(line)
-    if block:
-        yield block
+    headings = {
+        at: found
+        for at, line in enumerate(lines)
+        if ("ay" in line or "AY" in line) and (found := _DAY.match(line.lstrip()))
+    }
+    for at, end in pairwise([*headings, len(lines)]):
+        found = headings[at]
+        first = int(found["first"]) if found["first"].isdecimal() else day_number(found["first"]) or 0
+        title = found.string[found.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
+        below = lines[at + 1 : end]
+        # A title may hold the whole day.
+        yield first, int(found["last"] or first), title, [title, *below] if _says_more(title) else below
 
 
 def _says_more(title: str) -> bool:
@@ -127,15 +134,20 @@ def _lines(text: str, names: Names) -> list[str]:
     if not text.isascii():
         text = text.replace("\u00a0", " ").replace("\u202f", " ").replace("：", ": ")
     for name in names.fragile:
+        if "|" in name and "|" not in text:
+            continue
         # The reference's tables show a line break as a backslash and an n.
         for spelling in (name, name.replace("\n", "\\n")):
-            text = text.replace(spelling, name.translate(_HIDE))
+            if spelling in text:
+                text = text.replace(spelling, name.translate(_HIDE))
     if ". Day " in text or "; Day " in text:
         text = _NEXT_DAY.sub("\n", text)
-    lines = text.replace("\\n", "\n").split("\n")
+    lines = (text.replace("\\n", "\n") if "\\" in text else text).split("\n")
     if "|" in text:
         lines = list(without_tables(lines))
-    return lines if text.isascii() else [line.replace("\ue000", "\n").replace("\ue001", "|") for line in lines]
+    if "\ue000" not in text and "\ue001" not in text:
+        return lines
+    return [line.replace("\ue000", "\n").replace("\ue001", "|") for line in lines]
 
 
 class _DayReader:
@@ -152,28 +164,28 @@ class _DayReader:
     def read(self, lines: list[str]) -> list[Entry]:
         after_gap = False
         for line in lines[:_LONGEST_DAY]:
-            words, _, value = line.rstrip().partition(": ")
-            is_usual = words in _USUAL_LABELS and self.sum_depth is None
-            if is_usual and (value == "-" or (value[:1].isalpha() and not _has_two_labels(line))):
-                self._field(_USUAL_LABELS[words], words, value, 0, False)  # most lines, which need no pattern
-                after_gap = False
-                continue
-            if not line.strip(" \t-*_=`"):
+            head, colon, rest = line.rstrip().partition(":")
+            if not colon and not line.strip(" \t-*_=`"):
                 after_gap = True
                 continue
-            for part in _NEXT_LABEL.split(line) if _has_two_labels(line) else (line,):
-                if not self._line(part.rstrip(), after_gap):
-                    return self.entries
+            has_two_labels = ":" in rest and _LABEL_END.search(rest)
+            start = _FIELD_STARTS[head] if colon and not has_two_labels and self.sum_depth is None else None
+            if start is None:
+                for part in _NEXT_LABEL.split(line) if has_two_labels else (line,):
+                    if not self._line(part.rstrip(), after_gap):
+                        return self.entries
+            elif head in _USUAL_LABELS and (rest == " -" or (rest[1:2].isalpha() and rest[0] == " ")):
+                self._field(_USUAL_LABELS[head], head, rest[1:], 0, False)
+            else:
+                label, words, depth = start
+                self._field_unless_price(label, words, _value_after(words, rest), depth)
             after_gap = False
         return self.entries
 
     def _line(self, line: str, after_gap: bool) -> bool:
         """Reads one line. False means that the day is over, and a budget or the like begins."""
-        start = _BULLET.match(line)
-        assert start
-        is_bulleted = bool(start[2].strip()) and not start[2].startswith("#")
-        depth = 2 * len(start[1].expandtabs(4)) + is_bulleted
-        body = line[start.end() :]
+        depth, bullet, body = _split_bullet(line)
+        is_bulleted = depth % 2 == 1
         label, words, value = _split_label(body)
         is_below = self.parent is not None and depth > self.depth
 
@@ -185,15 +197,11 @@ class _DayReader:
             self.sum_depth = None
 
         if label in PLAN_FIELDS:
-            if _ONLY_A_PRICE.match(value) and not self.names.at(value, 0):
-                if not (price := _PRICE_THEN_NAME.match(value)):
-                    return True
-                value = value[price.end() :]
-            self._field(label, words, value, depth, is_below)
+            self._field_unless_price(label, words, value, depth)
         elif depth <= 1 and (after_gap or not is_bulleted) and _is_closing(body, words, value):
             if not value or value.endswith(":"):
                 self.parent, self.sum_depth = None, depth
-                return not (after_gap or start[2].startswith("#"))
+                return not (after_gap or bullet.startswith("#"))
             self.parent, self.is_past_prose = None, self.is_past_prose or not is_bulleted
         elif label == GROUP:
             self.parent = None
@@ -220,6 +228,13 @@ class _DayReader:
     def _sentence(self, text: str) -> None:
         if not self.is_past_prose:
             self.entries.append(Entry(None, text))
+
+    def _field_unless_price(self, name: str, words: str, value: str, depth: int) -> None:
+        if _ONLY_A_PRICE.match(value) and not self.names.at(value, 0):
+            if not (price := _PRICE_THEN_NAME.match(value)):
+                return
+            value = value[price.end() :]
+        self._field(name, words, value, depth, self.parent is not None and depth > self.depth)
 
     def _field(self, name: str, words: str, value: str, depth: int, is_below: bool) -> None:
         if value.startswith(("'", '"')) and not self.names.at(value, 0):
@@ -266,14 +281,30 @@ def _is_description(body: str) -> bool:
     return len(words) < 2 or ":" in body or sum(word[0].islower() for word in words[:4]) > 1
 
 
-def _has_two_labels(line: str) -> bool:
-    rest = line.partition(":")[2]
-    return ":" in rest and bool(_LABEL_END.search(rest))
-
-
 def _is_closing(body: str, words: str, value: str) -> bool:
     is_heading = not value and (len(body) < 50 or body.rstrip("* ").endswith(":"))
     return bool(_CLOSING.search(body if is_heading else words[:30] if value else ""))
+
+
+def _split_bullet(line: str) -> tuple[int, str, str]:
+    """The depth, which is odd for an item of a list, the bullet, and what follows it and any time of day."""
+    start = _BULLET.match(line)
+    assert start
+    indent, bullet = start.groups()
+    is_bulleted = bool(bullet.strip()) and bullet[0] != "#"
+    return 2 * len(indent.expandtabs(4)) + is_bulleted, bullet, line[start.end() :]
+
+
+def _field_start(head: str) -> tuple[str, str, int] | None:
+    """The field, words and depth of any line that has `head` before its first colon, if the rest can't change them."""
+    if len(head) > LONGEST_LABEL or _OPEN_ENDED.search(head):
+        return None
+    depth, _, words = _split_bullet(head)
+    label = label_of(words)
+    return (label, words, depth) if label in PLAN_FIELDS and " - " not in words else None
+
+
+_FIELD_STARTS = Memo(_field_start)  # most lines start in one of a few ways
 
 
 def _split_label(body: str) -> tuple[str | None, str, str]:
@@ -288,8 +319,14 @@ def _split_label(body: str) -> tuple[str | None, str, str]:
         label, words, value = before_dash, body[: dash.start()], body[dash.end() :]
     if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
         label = None
+    return label, words, _value_after(words, value)
+
+
+def _value_after(words: str, value: str) -> str:
     if "*" in words or "_" in words:
-        mark = next((mark for mark in ("**", "__", "*", "_") if mark in words[:6]), "")
-        if mark and words.count(mark) % 2:  # the emphasis closes after the colon, or after the value
-            value = value[len(mark) :] if value.startswith(mark) else value.removesuffix(mark)
-    return label, words, value.strip()
+        for mark in ("**", "__", "*", "_"):
+            if mark in words[:6]:
+                if words.count(mark) % 2:  # the emphasis closes after the colon, or after the value
+                    value = value[len(mark) :] if value.startswith(mark) else value.removesuffix(mark)
+                break
+    return value.strip()

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from .memo import Memo
 from .parse_markup import BRACKETS, EMOJI, says_nothing, unmarked
 from .parse_names import Names
 from .parse_travel import CITY, STATE
@@ -33,7 +34,8 @@ _IS_CUISINE = re.compile(CUISINES)
 _IS_REMARK = re.compile(
     rf"^ ?[(\[](?:[a-z]|(?:{CUISINES}) ?[,/&)\]]|{_ROOM}|No |Day \d|Free)|[$€£:]|\d\.\d|\d nights?|cuisine"
 )
-_FACT_TAIL = re.compile(rf"(?:[,;.:–—]| [-–—|@]| for| at) ?(?:{_FACT})| [$€£]\d")
+_UNLESS_REMARK = Memo(lambda brackets: "" if _IS_REMARK.search(brackets) else brackets)
+_FACT_TAIL = re.compile(rf"(?=[,;.:–— ])(?:(?:[,;.:–—]| [-–—|@]| for| at) ?(?:{_FACT})| [$€£]\d)")
 _REMARK_TAIL = re.compile(
     rf"(?: [-–|] | ?— ?|: )(?:[a-z]|{_ROOM}|(?:{CUISINES})(?:,| cuisine| food|\.?$)"
     r"|(?:An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No) [a-z]|[A-Z][a-z]+ [a-z]{3,} [a-z])"
@@ -43,7 +45,7 @@ _REMARK_TAIL = re.compile(
     rf"| for (?:some )?(?:{CUISINES}) [a-z]|(?<=[a-z]{{3}})\. [A-Z]\w* [a-z]| [{EMOJI}]"
 )
 _AFTER_CITY = rf"(?:, ?(?:{STATE})\b)?(?= ?(?:$|[(\[\],;.:!|–—$\"'{EMOJI}]|- )| (?:for|at|to|with|before|after) [^A-Z])"
-_CITY_TAIL = re.compile(rf"(, ?| in | [-–—] | ?\()({CITY})\)?{_AFTER_CITY}")
+_CITY_TAIL = re.compile(rf"(, ?| (?:in |[-–—] |\()|\()({CITY})\)?{_AFTER_CITY}")
 _LEAD_IN = re.compile(
     r"(?:(?:Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After"
     rf"|Breakfast|Lunch|Dinner|have|enjoy|stay|check|{CUISINES})(?:,?[ -](?:[a-z]+|{CUISINES}|In)){{0,7}}? "
@@ -89,9 +91,9 @@ class PlaceReader:
         if len(today) < 2:
             return today[0] if today else None
         start, end = today
-        listed = self.names.cities_of(kind, name)
-        if end in listed or start in listed:
-            return end if end in listed else start
+        for city in (end, start):
+            if self.names.has(kind, city, name):
+                return city
         if kind == ACCOMMODATIONS or self.names.has_part(kind, end, name):
             return end
         is_way_home = self.names.lists(start) and not self.names.lists(end)
@@ -100,7 +102,7 @@ class PlaceReader:
     def place(self, value: str, kind: str) -> Place | None:
         """The one place that a value names, or None if it says that there is none."""
         name, _, city = value.rpartition(", ")
-        if city in self.names.cities_of(kind, name) or ("*" in name[1:-1] and self.names.has_part(kind, city, name)):
+        if self.names.has(kind, city, name) or ("*" in name[1:-1] and self.names.has_part(kind, city, name)):
             return Place(name, city)
         head, rest = self._from_the_name(value, kind)
         if not head:
@@ -112,7 +114,7 @@ class PlaceReader:
                 if named[0] or not (lead_in["weak"] or (lead_in["verb"] and kind == ACCOMMODATIONS)):
                     head, rest = named
         if "(" in rest or "[" in rest:
-            rest = BRACKETS.sub(lambda found: "" if _IS_REMARK.search(found[0]) else found[0], rest)
+            rest = BRACKETS.sub(lambda found: _UNLESS_REMARK[found[0]], rest)
         if not rest:
             return Place(head) if head else None
         words, stated = self._split_city(head, rest)
@@ -123,14 +125,17 @@ class PlaceReader:
 
     def _from_the_name(self, value: str, kind: str) -> tuple[str, str]:
         """The listed name that the value starts with, if any, and the rest without markup."""
-        for start in range(min(len(value) - len(value.lstrip(_OPENING)), 4) + 1):
+        if listed := self.names.at(value, 0, kind):
+            rest = value[len(listed[1]) :]
+            return listed[1], rest and unmarked(f".{rest}")[1:]
+        for start in range(1, min(len(value) - len(value.lstrip(_OPENING)), 4) + 1):
             if listed := self.names.at(value, start, kind):
                 rest = value[start + len(listed[1]) :]
-                if start and not rest.startswith(tuple(_CLOSING)):
+                if not rest.startswith(tuple(_CLOSING)):
                     break
-                if start and _SET_APART.match(rest):
+                if _SET_APART.match(rest):
                     return listed[1], ""
-                return listed[1], rest and unmarked("." + (rest.lstrip(_CLOSING) if start else rest))[1:]
+                return listed[1], unmarked(f".{rest.lstrip(_CLOSING)}")[1:]
         plain = unmarked(value)
         if plain.startswith(("- ", "– ")) and not says_nothing(plain):
             plain = plain[2:]
@@ -182,7 +187,7 @@ class PlaceReader:
 
     def attractions(self, value: str) -> list[Place]:
         usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
-        if all(city in self.names.cities_of(ATTRACTIONS, name) for name, _, city in usual):
+        if all(self.names.has(ATTRACTIONS, city, name) for name, _, city in usual):
             return [Place(name, city) for name, _, city in usual]
         places = (self.place(piece.strip(), ATTRACTIONS) for piece in self._pieces(value) if piece)
         return [place for place in places if place]
@@ -221,8 +226,9 @@ class PlaceReader:
 
     def _is_plain_list(self, value: str) -> bool:
         """Where semicolons or cities set the form, an unlisted name keeps its commas."""
-        has_city = any(tail[1][0] == "," and tail[2] in self.cities for tail in _CITY_TAIL.finditer(value))
-        return not (";" in value or has_city or "Address" in value)
+        if ";" in value or "Address" in value:
+            return False
+        return not any(tail[1][0] == "," and tail[2] in self.cities for tail in _CITY_TAIL.finditer(value))
 
     def _city_end(self, value: str, comma: int, is_list: bool) -> int:
         """Where the city after this comma ends, or -1 if the words are no city."""

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from .parse_markup import BRACKETS, unmarked
+from .memo import Memo
+from .parse_markup import BRACKETS, any_word, unmarked
 from .parse_names import Names
 from .parse_places import CUISINES, SIGHT, Place
 from .parse_travel import FLIGHT_NUMBER, STATE
 from .records import ACCOMMODATIONS, ATTRACTIONS, RESTAURANTS
 from .terms import MEALS
 
+# Needs a space before the text. A `\W` and the cues' first letters are far quicker to find than a `\b`.
 _CUE = re.compile(
-    r"""\b(?:(?P<breakfast>breakfast|brunch)|(?P<lunch>lunch)|(?P<dinner>dinner|supper)|(?P<meal>dine|eat)
+    r"""\W(?=[abcdehilnostvw])
+    (?:(?P<breakfast>breakfast|brunch)|(?P<lunch>lunch)|(?P<dinner>dinner|supper)|(?P<meal>dine|eat)
     |(?P<leaving>check(?:ing)?[ -]?out\ (?:of|from)|instead\ of|avoid|skip)
     |(?P<accommodation>check(?:ing)?[ -]?in(?:to)?|stay(?:ing)?|overnight|accommodations?|lodging|night\ at)
     |(?P<attraction>visit(?:ing)?|explor(?:e|ing)|tour|see|stroll|walk|hike|attractions?|discover)
@@ -33,6 +36,7 @@ _BEFORE_NAME = re.compile(
     "at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around|through"
     "|along|accommodation|restaurant|hotel|.*[,:;–—-]"
 )
+_LEADS_TO_NAME = Memo(lambda word: bool(_BEFORE_NAME.fullmatch(word.lower())))
 _NOT_A_PLACE = re.compile(
     rf"(?:{CUISINES}|{STATE}|Day \d+|(?:March|April) \d*|\w{{3,6}}day|Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have"
     r"|Check\S*|Stay|Head|Take|Spend|The|A|I|F\d+|Flight.*|.*Airport.*|Airbnb|Uber|Cost|Price|Average.*|Free|Total.*)"
@@ -41,7 +45,9 @@ _VERB = re.compile("Enjoy|Have|Head|Take|Spend|Relax|Check|Go|Experience|Shop|Mo
 _CITY_AFTER = re.compile(r"""["”*]{0,3}(?:,| in) """)
 _SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")
 _ASIDE = re.compile(r"\W*(?:alternatively|or\b|if\b|note\b|optional|tip\b|please|this (?:plan|itinerary))", re.I)
-_TRAVELS = re.compile(r"\b(?:fl(?:y|ight)|driv(?:e|ing)|taxi|depart|road trip|travel (?:from|to|back)|return to)")
+_TRAVELS = re.compile(
+    any_word("fl(?:y|ight)", "driv(?:e|ing)", "taxi", "depart", "road trip", "travel (?:from|to|back)", "return to")
+)
 _FIELD_OF_KIND = {ATTRACTIONS: "attraction", ACCOMMODATIONS: "accommodation"}
 
 
@@ -68,9 +74,10 @@ def mentions(line: str, names: Names, cities: Sequence[str], field: str | None =
     if "(" in masked:
         masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
     lowered = masked.encode("ascii", "replace").decode().lower()  # keeps every position
-    cues = [(cue.start(), cue.lastgroup or "") for cue in _CUE.finditer(lowered)]
-    cues += [(stop.start(), "") for stop in _SENTENCE_END.finditer(masked)]
-    cues = [*sorted(cues), (len(line), "")]
+    cues = [(cue.start(), cue.lastgroup or "") for cue in _CUE.finditer(f" {lowered}")]
+    if ". " in masked or "; " in masked:
+        cues = sorted(cues + [(stop.start(), "") for stop in _SENTENCE_END.finditer(masked)])
+    cues.append((len(line), ""))
 
     passed, before = 0, field
     for start, end, kind, place in found:
@@ -102,13 +109,17 @@ def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | Non
     return cue
 
 
-def _may_be_name(line: str, run: re.Match[str]) -> bool:
-    if run.start():
-        words = line[max(run.start() - 15, 0) : run.start()].lower().split(" ")
-        return len(words) > 1 and not words[-1] and bool(_BEFORE_NAME.fullmatch(words[-2]))
+def _unlisted_name(line: str, start: int) -> re.Match[str] | None:
+    """The capitalised words at `start`, if they stand where a name may."""
+    if start:
+        word = line[max(start - 15, 0) : start - 1].rpartition(" ")[2]
+        return _CAPITALS.match(line, start) if line[start - 1] == " " and _LEADS_TO_NAME[word] else None
     # Any sentence starts with a capital.
+    run = _CAPITALS.match(line)
+    if not run or not SIGHT.search(run[0]):
+        return None
     first_word = run[0].partition(" ")[0]
-    return bool(SIGHT.search(run[0])) and not _CUE.match(first_word.lower()) and not _VERB.fullmatch(first_word)
+    return None if _CUE.match(f" {first_word.lower()}") or _VERB.fullmatch(first_word) else run
 
 
 def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[int, int, str | None, Place]]:
@@ -116,8 +127,7 @@ def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[in
     while found := _START.search(line, position):
         start, position = found.span()
         kind = None
-        if found["quoted"]:
-            name = found["quoted"]
+        if name := found["quoted"]:
             listed = names.at(name, 0)
             name = listed[1] if listed and listed[1] == name else name.rstrip(",.")
             kind = listed[0] if listed and listed[1] == name else None
@@ -126,9 +136,9 @@ def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[in
             position = start + len(name)
             if longer := _LONGER.match(line, position):  # a listed name that only begins what is written
                 kind, name, position = None, name + longer[0], longer.end()
-        elif (run := _CAPITALS.match(line, start)) and _may_be_name(line, run):
+        elif run := _unlisted_name(line, start):
             name, position = run[0], run.end()
-            if _NOT_A_PLACE.fullmatch(name) or name.removesuffix("'s") in cities:
+            if name.removesuffix("'s") in cities or _NOT_A_PLACE.fullmatch(name):
                 continue
         else:
             continue

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from .parse_markup import BRACKETS, LONGEST_VALUE, says_nothing, unmarked
+from .memo import Memo
+from .parse_markup import LONGEST_VALUE, any_word, says_nothing, unmarked, without_brackets
 from .terms import FLIGHT_LABEL, Leg
 
 _WORD = r"(?:(?:St|Ste|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]{1,24}(?:-[A-Z]\w{1,24})?)"
@@ -16,10 +17,15 @@ STATE = (
     r"|Wisconsin|Wyoming|D\.C\.?|[A-Z]{2}"
 )
 _ARROW = re.compile(r" ?(?:-{1,2}>|=>|[→⟶➔➜➝➞➡⇒✈]\ufe0f?) ?")
-_WITH_STATE = re.compile(rf", ?(?:{STATE})(?![\w'])(?! [A-Z])| D\.C\.")
-_LEG = re.compile(rf"(\b[Ff]rom:? )?\b({CITY}),? (?:back )?[Tt]o:? ({CITY})")
-_FROM = re.compile(rf"\b(?:[Ff]rom|[Dd]epart(?:s|ing)?|[Ll]eave|Origin):? ({CITY})")
-_TO = re.compile(rf"\b(?:to|for|[Aa]rriv(?:e|es|al|ing) (?:back )?(?:in|at)|Destination):? ({CITY})")
+_WITH_STATE = re.compile(rf", ?(?=[A-Z])(?:{STATE})(?![\w'])(?! [A-Z])")
+_STATE_OR_DC = re.compile(rf"{_WITH_STATE.pattern}| D\.C\.")  # slower, as it is tried at every space
+_TO_A_NAME = re.compile(r"o(?<= [Tt]o):? [A-ZÀ-Þ]")  # part of any leg, and far quicker to look for
+_LEG = re.compile(rf"(?=[fA-ZÀ-Þ])(\b[Ff]rom:? )?\b({CITY}),? (?:back )?[Tt]o:? ({CITY})")
+_FROM = re.compile(
+    any_word("From", "from", "Depart(?:s|ing)?", "depart(?:s|ing)?", "Leave", "leave", "Origin") + f":? ({CITY})"
+)
+_ARRIVING = "(?:e|es|al|ing) (?:back )?(?:in|at)"
+_TO = re.compile(any_word("to", "for", f"Arriv{_ARRIVING}", f"arriv{_ARRIVING}", "Destination") + f":? ({CITY})")
 _STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(?:,.*)?")
 _MOVES = re.compile(
     r"(?i:travel|return|depart|arriv|fl[yi]|driv|self|back|head|journey|trip|transfer|taxi|road|welcome|day\b|visit)"
@@ -31,18 +37,19 @@ _NOT_A_CITY = re.compile(
 _AIRPORT = re.compile(r"(?: City| DC)?(?: International| Regional)?(?: Airport)?(?: Flight| Day)?")
 
 FLIGHT_NUMBER = re.compile(
-    r"\bF\d{4,}\b|(?i:flight)(?: (?i:number|no\.?))?:? ?#?((?:[A-Z]{1,2} ?)?\d{3,}\b(?![:.,]\d))"
+    r"[Ff](?:(?<=\bF)\d{4,}\b|(?i:light)(?: (?i:number|no\.?))?:? ?#?((?:[A-Z]{1,2} ?)?\d{3,}\b(?![:.,]\d)))"
 )
 _MODE = re.compile(
-    r"\b(?:(?P<none>no (?:\w+ )?(?:flights?|self[- ]driving|taxis?))|(?P<Flight>flights?|fly|flying|plane)"
+    r"\b(?=[cdfnprstu])"  # the first letters, to pass over most words at once
+    r"(?:(?P<none>no (?:\w+ )?(?:flights?|self[- ]driving|taxis?))|(?P<Flight>flights?|fly|flying|plane)"
     r"|(?P<Taxi>taxi|cab|uber)|(?P<Drive>self[-‑– ]?driv\w{1,3}|drive|driving|car|road trip))\b",
     re.IGNORECASE,
 )
 _MODE_NAMES = {"Flight": "Flight", "Taxi": "Taxi", "Drive": "Self-driving"}
 _EITHER = re.compile(r" ?/ ?| or (?:\w+ ){0,2}")
 _TIMES = {
-    label: re.compile(rf"(?i:{word})[A-Za-z :]{{0,24}}?(\d{{1,2}}:\d\d(?: ?[AaPp][Mm])?)")
-    for label, word in (("Departure Time", r"\bdep"), ("Arrival Time", r"\barr"))
+    label: re.compile(rf"{word}[A-Za-z :]{{0,24}}?(\d{{1,2}}:\d\d(?: ?[AaPp][Mm])?)")
+    for label, word in (("Departure Time", r"[Dd](?<!\w.)(?i:ep)"), ("Arrival Time", r"[Aa](?<!\w.)(?i:rr)"))
 }
 _IN_FORM = re.compile(
     rf"(?:Flight Number: \w+|Self-driving|Taxi), from ({CITY})(?:\([\w ]+\))? to ({CITY})(?:\([\w ]+\))?"
@@ -53,17 +60,28 @@ _IN_FORM = re.compile(
 
 def _plain(text: str) -> str:
     text = _ARROW.sub(" to ", text) if ">" in text or not text.isascii() else text
-    return _WITH_STATE.sub("", text)
+    return _without_states(text)
+
+
+def _without_states(text: str) -> str:
+    return (_STATE_OR_DC if " D.C." in text else _WITH_STATE).sub("", text)
+
+
+def _bare_cities(value: str) -> str | None:
+    value = unmarked(value).strip("\"'")
+    return None if says_nothing(value) else _plain(without_brackets(value)).strip(" .,;")
+
+
+_BARE_CITIES = Memo(_bare_cities)
 
 
 def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     """The city or the leg under a `Current City` label, right or wrong."""
     if value in known:
         return (value,)
-    value = unmarked(value[:LONGEST_VALUE]).strip("\"'")
-    if says_nothing(value):
+    if (bare := _BARE_CITIES[value[:LONGEST_VALUE]]) is None:
         return ()
-    value = _plain(BRACKETS.sub("", value)).strip(" .,;")
+    value = bare
     city, comma, region = value.partition(", ")
     if comma and city in known and region not in known and " to " not in region:
         return (city,)
@@ -80,7 +98,18 @@ def _city(words: str, known: Sequence[str]) -> str | None:
     """The known city that the words name, perhaps by its airport."""
     if words in known:
         return words
-    return next((city for city in known if words.startswith(city) and _AIRPORT.fullmatch(words, len(city))), None)
+    for city in known:
+        if words.startswith(city) and _AIRPORT.fullmatch(words, len(city)):
+            return city
+    return None
+
+
+def _last_city(words: str, known: Sequence[str]) -> str | None:
+    """The known city that the words end with."""
+    for city in known:
+        if words.endswith(city) and (words == city or words.endswith(f" {city}")):
+            return city
+    return None
 
 
 def _any_city(words: str, known: Sequence[str]) -> str | None:
@@ -89,21 +118,24 @@ def _any_city(words: str, known: Sequence[str]) -> str | None:
 
 def find_route(text: str, known: Sequence[str], here: str | None) -> Leg | None:
     """The journey that the text names. One that gives only its end starts `here`."""
+    if not text:
+        return None
     text = _plain(text)
     if "(" in text:
-        outside = _WITH_STATE.sub("", BRACKETS.sub("", text))
-        text = f"{outside} / {text}"
-    for found in _LEG.finditer(text):
+        text = f"{_without_states(without_brackets(text))} / {text}"
+    for found in _LEG.finditer(text) if _TO_A_NAME.search(text) else ():
         has_from, first, second = found.groups()
-        origin = next((city for city in known if f" {first}".endswith(f" {city}")), None)
+        origin = _last_city(first, known)
         if origin is None and (has_from or not _MOVES.search(first)):
             origin = _any_city(first, known)
         if origin and (destination := _any_city(second, known)):
             return origin, destination
+    destinations = [city for words in _TO.findall(text) if (city := _city(words, known))]
+    if not destinations:
+        return None
     origin = next(filter(None, (_city(words, known) for words in _FROM.findall(text))), here)
-    for words in _TO.findall(text):
-        destination = _city(words, known)
-        if origin and destination and destination != origin:
+    for destination in destinations:
+        if origin and destination != origin:
             return origin, destination
     return None
 
@@ -120,10 +152,10 @@ def flight_numbers(text: str) -> list[str]:
 
 def mode_of(text: str) -> str | None:
     """The first means of travel that the text names. A choice between two is left open."""
-    for words in (BRACKETS.sub("", text), text):
+    for words in dict.fromkeys((without_brackets(text), text)):
         modes = (found for found in _MODE.finditer(words) if found.lastgroup != "none")
         if first := next(modes, None):
-            second = next(modes, None)
+            second = next(modes, None) if _EITHER.match(words, first.end()) else None
             both = [first, second] if second and _EITHER.fullmatch(words, first.end(), second.start()) else [first]
             return " or ".join(dict.fromkeys(_MODE_NAMES[str(found.lastgroup)] for found in both))
     return None

@@ -54,6 +54,8 @@ def parse_answer(text: object, request: Request | None) -> Parsed:
 
 
 def _is_too_deep(text: str) -> bool:
+    if "[" not in text and "{" not in text:
+        return False
     brackets = text.encode("ascii", "ignore").translate(_AS_SQUARE, _NOT_BRACKETS)
     if brackets.replace(b"[]", b"").count(b"[") < MAX_NESTING:  # taking out the innermost pairs loses one level
         return False
