@@ -203,6 +203,7 @@ def test_a_source_saved_again_by_a_spreadsheet(source, sample_rows, saving):
 
 def test_a_source_that_was_sorted_is_refused(source):
     write_csv(source / "validation.csv", sorted(read_csv(source / "validation.csv"), key=lambda row: row["dest"]))
+    edit_cell(source / "validation.csv", 0, "reference_information", "[{'Description': 'cut off")
     with pytest.raises(InputError, match="in another order"):
         prepare(source)
 

@@ -8,6 +8,8 @@ import sys
 import datasets
 import evaluate
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 from support import REPOSITORY, read_csv, read_jsonl, rename_cities
 from trips import MISSING, plan, row
@@ -169,6 +171,28 @@ def test_references_in_every_form(example, rows, sample):
     assert judge(example[0], upstream[0]).sample_id is None
 
 
+def test_predictions_in_every_form(metric, example, rows):
+    plans = [record["plan"] for record in example]
+    texts = [plan and json.dumps(plan) for plan in plans]
+    forms = [
+        [{"idx": idx, "text": text} for idx, text in enumerate(texts, 1)],
+        [{"Plan": plan} for plan in plans],
+        [[{"role": "user", "content": texts[0]}, {"role": "assistant", "content": text}] for text in texts],
+        pa.chunked_array([plans]),
+        pd.Series(texts, dtype="string"),
+        pd.DataFrame(example),
+    ]
+    for predictions in forms:
+        metric.add_batch(predictions, rows)
+        assert metric.compute()["counts"] == score(predictions, rows)["counts"] == score(plans, rows)["counts"]
+
+
+def test_records_of_another_split(sample, rows, example):
+    with pytest.raises(InputError, match="about other trips"):
+        score(read_jsonl(sample / "solutions" / "train.jsonl"), rows)
+    assert score([{**record, "query": "..."} for record in example], rows) == score(example, rows)
+
+
 def test_the_least_that_a_row_needs(sample_database):
     least = {"org": "Quillhaven", "dest": "Brindlemoor", "days": 3, "visiting_city_number": 1, "people_number": 1}
     assert judge(plan(), {**least, "budget": 5000, "local_constraint": {}}, database=sample_database).passed
@@ -188,6 +212,7 @@ def test_the_least_that_a_row_needs(sample_database):
         ([None], [row(budget=None)], {}, "budget is missing"),
         ([None], [row(people_number=0)], {}, "people_number must be"),
         ([None], [row(house_rule="Pets")], {}, "not one of smoking"),
+        ([None], [row(cuisine=[""])], {}, "empty name"),
         ([None], [row(cuisine="French")], {}, "cuisine must be a list"),
         ([None], [row(local_constraint={"houserule": "pets"})], {}, "has the key"),
         ([None], [row(local_constraint=None)], {}, "local_constraint is missing"),

@@ -64,6 +64,8 @@ def test_junk_and_skeletons_get_nothing_and_near_misses_get_more(rules):
         plan(accommodation_3=None),
         SKELETON,
         [plan()[0], day(2, "Brindlemoor", accommodation=HOUSE), plan()[2]],
+        [plan()[0], day(2, "Brindlemoor", attraction=f"{trips.MUSEUM};", accommodation=HOUSE), plan()[2]],
+        plan(breakfast_2=" ", lunch_2=".", dinner_2=None, attraction_2="."),
         [plan()[0], day(2, "from Brindlemoor to Brindlemoor", transportation="x", accommodation=HOUSE), plan()[2]],
     ]
     assert [reward.score_answer(days, row()) for days in empty] == [0] * len(empty)

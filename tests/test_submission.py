@@ -4,6 +4,7 @@ import io
 import json
 import sys
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -93,6 +94,11 @@ def test_parquet_nulls_are_missing_keys(records, rows, plans, file):
     assert read_submission(file, rows) == plans
 
 
+def test_ids_kept_as_a_pandas_index(rows, plans, file):
+    pd.DataFrame({"plan": list(map(json.dumps, plans))}, index=pd.RangeIndex(1, 10, name="idx"))[::-1].to_parquet(file)
+    assert read_submission(file, rows) == plans
+
+
 def test_standard_input(records, rows, plans, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines(records).encode("utf-16"))))
     assert read_submission("-", rows) == plans
@@ -115,6 +121,8 @@ def test_upstream_s_output_folder(rows, plans, tmp_path):
 
 def test_upstream_s_own_rows_are_numbered_in_order(records, plans, sample, file):
     assert read_submission(write_jsonl(file, records[::-1]), read_csv(sample / "validation.csv")) == plans
+    with pytest.raises(InputError, match="in another order"):
+        read_submission(write_jsonl(file, only(records, "idx", "plan")), read_csv(sample / "validation.csv")[::-1])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from .trip import Failure, Trip
 def within_current_city(trip: Trip) -> Failure | None:
     for day in trip.days:
         # Until November 2025, each character of a lone city's name counted as one of the day's cities.
-        cities = tuple(day.cities[0]) if len(day.cities) == 1 else day.cities
+        cities = tuple(dict.fromkeys(day.cities[0][::-1]))[::-1] if len(day.cities) == 1 else day.cities
         if day.cities and not cities:
             if day.meals or day.attractions or day.accommodation:
                 return day.fail("current_city", "is empty")

@@ -1,14 +1,12 @@
-"""Finds the plan in a prediction, and checks that records are paired with the right rows."""
+"""Finds the plan in a prediction, whatever form that takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .errors import InputError, listed
-from .literals import whole_number
 from .parsing import parse_answer
 from .query import Request
 
-_RECORD_KEYS = frozenset({"idx", "sample_id", "query", "plan"})
+_RECORD_KEYS = frozenset({"idx", "sample_id", "query", "plan", "text"})
 
 
 class Undelivered(NamedTuple):
@@ -23,74 +21,58 @@ class Reading(NamedTuple):
     was_text: bool = False
 
 
-def is_record(prediction: object) -> bool:
-    return isinstance(prediction, Mapping) and not _RECORD_KEYS.isdisjoint(prediction)
-
-
 def read_prediction(prediction: Any, request: Request) -> Reading:
-    if type(prediction) is list:
-        return Reading(prediction)
-    plan = prediction.get("plan") if is_record(prediction) else prediction
-    if isinstance(plan, str):
-        parsed = parse_answer(plan, request)
+    return read_answer(answer_in(prediction), request)
+
+
+def read_answer(answer: Any, request: Request) -> Reading:
+    if isinstance(answer, str):
+        parsed = parse_answer(answer, request)
         return Reading(parsed.days, parsed.why_empty, was_text=True)
-    if isinstance(plan, Undelivered):
-        return Reading(None, plan.reason)
-    return Reading(as_list(plan))
+    return Reading(None, answer.reason) if isinstance(answer, Undelivered) else Reading(answer)
 
 
-def as_list(plan: Any) -> object:
-    """Tuples and arrays as lists, and pandas' NaN as null."""
-    if isinstance(plan, tuple):
-        return list(plan)
-    if isinstance(plan, float) and plan != plan:
+def record_fields(prediction: Any) -> dict[str, Any]:
+    """A submission record's fields, with keys in lower case. Empty if the prediction is no record."""
+    if type(prediction) is list or not isinstance(prediction, Mapping):
+        return {}
+    fields = {key.lower(): value for key, value in prediction.items() if isinstance(key, str)}
+    return {key: fields[key] for key in _RECORD_KEYS.intersection(fields)}
+
+
+def answer_in(prediction: Any) -> Any:
+    """The plan or the text, out of its record or chat."""
+    answer = prediction
+    if type(answer) is not list:
+        if fields := record_fields(answer):
+            plan = _built_in(fields.get("plan"))
+            answer = fields.get("text") if plan is None else plan
+        answer = [answer] if _is_message(answer) else _built_in(answer)
+    return _last_reply(answer) if isinstance(answer, list) and answer and all(map(_is_message, answer)) else answer
+
+
+def _built_in(answer: Any) -> Any:
+    """Tuples and arrays as lists, and pandas' missing values as null."""
+    if isinstance(answer, (str, list, Undelivered, type)):
+        return answer
+    if isinstance(answer, tuple):
+        return list(answer)
+    if (isinstance(answer, float) and answer != answer) or type(answer).__name__ == "NAType":
         return None
-    return plan.tolist() if hasattr(plan, "tolist") and not isinstance(plan, type) else plan
+    return answer.tolist() if hasattr(answer, "tolist") else answer
 
 
-class Claim(NamedTuple):
-    """Which query a record says that it answers."""
-
-    idx: int | None
-    text: str | None
+def _is_message(item: object) -> bool:
+    return isinstance(item, dict) and "role" in item and "current_city" not in item
 
 
-def claim_of(prediction: Any) -> Claim | None:
-    if not is_record(prediction):
-        return None
-    text = prediction.get("query")
-    idx = whole_number(prediction.get("idx", prediction.get("sample_id")))
-    return Claim(idx, text if isinstance(text, str) else None)
-
-
-def wording(text: str | None) -> str:
-    """A query's text, less the differences that copying it around brings."""
-    return " ".join((text or "").split()).casefold()
-
-
-def check_pairing(claims: Sequence[Claim | None], requests: Sequence[Request]) -> None:
-    pairs = [(at, claim, requests[at]) for at, claim in enumerate(claims) if claim]
-    numbered = [pair for pair in pairs if pair[1].idx is not None and pair[2].sample_id is not None]
-    wrong = [pair for pair in numbered if pair[1].idx != pair[2].sample_id]
-    advice = (
-        "Predictions pair with references by position. Put them in the rows' order, "
-        "or let read_submission(path, references) line them up."
-    )
-    if wrong and not _counted_from_zero(numbered):
-        details = [f"predictions[{at}] has idx {claim.idx} for sample_id {row.sample_id}" for at, claim, row in wrong]
-        raise InputError(f"{listed(details)}. {advice}")
-    # Rows without ids can still be told apart by their text.
-    reworded = [pair for pair in pairs if pair[1].text and pair[2].text and pair[1].text != pair[2].text]
-    if reworded:
-        texts = {wording(request.text) for request in set(requests)}
-        misplaced = [at for at, claim, row in reworded if wording(row.text) != wording(claim.text) in texts]
-        if misplaced:
-            raise InputError(f"The predictions at {listed(misplaced)} carry the query text of other rows. {advice}")
-
-
-def _counted_from_zero(pairs: Sequence[tuple[int, Claim, Request]]) -> bool:
-    """Ids that are all one too low might also be a shift, unless one is 0 or the query texts agree."""
-    if any(claim.idx is None or claim.idx + 1 != row.sample_id for _, claim, row in pairs):
-        return False
-    agreeing = sum(bool(claim.text) and wording(claim.text) == wording(row.text) for _, claim, row in pairs)
-    return any(claim.idx == 0 for _, claim, _ in pairs) or 2 * agreeing > len(pairs)
+def _last_reply(messages: list[dict[str, Any]]) -> str | None:
+    """The assistant's last words. A prompt or a tool's output is never taken for the plan."""
+    for message in reversed(messages):
+        role, content = message["role"], message.get("content")
+        if isinstance(content, list):
+            parts = (part.get("text") for part in content if isinstance(part, Mapping))
+            content = "".join(part for part in parts if isinstance(part, str))
+        if isinstance(role, str) and role == "assistant" and isinstance(content, str) and content.strip():
+            return content
+    return None

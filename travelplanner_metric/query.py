@@ -220,6 +220,8 @@ def read_constraints(value: object) -> dict[str, Any]:
             continue
         if name == "cuisine":
             wanted = list(_texts(wanted, name))
+            if not all(map(str.strip, wanted)):
+                raise ValueError("cuisine has an empty name")
         elif wanted not in CONSTRAINT_VALUES[name]:
             raise ValueError(f"{name} is {quoted(wanted)}, not one of {', '.join(CONSTRAINT_VALUES[name])}")
         constraints[name] = wanted

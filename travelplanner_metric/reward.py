@@ -16,7 +16,7 @@ from .rows import iter_rows
 from .rules import rule_set
 from .run import as_sequence, require_equal_lengths
 from .sandbox import Sandbox
-from .terms import is_filled
+from .terms import FIELDS
 from .trip import Trip
 from .verdict import judge_trip, read_trip
 
@@ -94,7 +94,7 @@ class Reward:
     def _score(self, answer: Any, query: Query, tables: Database) -> float:
         rules = rule_set(self.rules)
         rules.require_labels(query)
-        plan = read_prediction(_last_reply(answer), query).plan
+        plan = read_prediction(answer, query).plan
         trip = read_trip(plan, query, rules, Sandbox(query, tables))
         verdict = judge_trip(trip, rules) if isinstance(trip, Trip) and _is_an_attempt(trip) else None
         self._count(verdict is not None and verdict.unverified)
@@ -129,24 +129,12 @@ def _read_weights(weights: object) -> dict[str, float]:
     return {rate: float(weight) for rate, weight in weights.items()}
 
 
-def _last_reply(answer: Any) -> Any:
-    """The assistant's last words, if the answer is a chat. A tool's output is never taken for the plan."""
-    messages = [answer] if isinstance(answer, Mapping) else answer
-    if not isinstance(messages, (list, tuple)) or not all(isinstance(m, Mapping) and "role" in m for m in messages):
-        return answer
-    for message in reversed(messages):
-        content = message.get("content")
-        if isinstance(content, list):
-            parts = (part.get("text") for part in content if isinstance(part, Mapping))
-            content = "".join(part for part in parts if isinstance(part, str))
-        if message["role"] == "assistant" and isinstance(content, str) and content.strip():
-            return content
-    return None
-
-
 def _is_an_attempt(trip: Trip) -> bool:
     """Whether the plan has `days` readable days and is more than a skeleton. Most checks pass on nothing at all."""
-    if len(trip.days) < trip.query.days or any(any(day.unreadable_fields()) for day in trip.days):
+    query = trip.query
+    if len(trip.days) < query.days or any(any(day.unreadable_fields()) for day in trip.days):
         return False
-    idle = [day for day in trip.days if not day.meals and not is_filled(day.values.get("attraction"))]
-    return len(idle) < len(trip.days) and all(len(day.cities) == 2 for day in idle)
+    days_in_town = max(query.days - query.visiting_city_number - 1, 0)
+    called_for = 4 * days_in_town + query.days - 1  # three meals and an attraction, and a bed for each night
+    entries = (day.values.get(field) for day in trip.days for field in FIELDS if field != "transportation")
+    return 2 * sum(isinstance(text, str) and any(map(str.isalnum, text)) for text in entries) > called_for

@@ -6,7 +6,8 @@ from typing import Any
 
 from .database import Database, DatabaseOption, open_database
 from .errors import InputError, quoted, warn
-from .predictions import check_pairing, claim_of, read_prediction
+from .pairing import check_pairing, claim_of
+from .predictions import read_prediction
 from .query import Query
 from .rules import RuleSet, rule_set
 from .signature import signature_fields
@@ -33,6 +34,8 @@ def as_sequence(predictions: Any) -> Sequence[Any]:
             f"predictions must be a list with one plan for each row, not {quoted(predictions)}. "
             "For one plan call judge(prediction, row), and for a file read_submission(path, references)."
         )
+    if hasattr(predictions, "to_pylist"):
+        return list(predictions.to_pylist())
     if hasattr(predictions, "iterrows"):
         return list(predictions.to_dict("records"))  # type: ignore[attr-defined]
     return predictions if isinstance(predictions, Sequence) else list(predictions)

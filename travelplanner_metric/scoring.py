@@ -3,7 +3,8 @@
 from typing import Any
 
 from .database import DatabaseOption, open_database
-from .predictions import check_pairing, claim_of, read_prediction
+from .pairing import check_pairing, claim_of
+from .predictions import answer_in, read_answer
 from .query import Row, read_query
 from .result import result_of
 from .rows import read_queries
@@ -39,7 +40,8 @@ def score(
 def judge(prediction: Any, reference: Row, *, rules: str = "official", database: DatabaseOption = "auto") -> Verdict:
     """Judge one prediction against one row. The arguments are those of `score`."""
     chosen, tables = rule_set(rules), open_database(database)
-    query = read_query(reference, with_reference=type(prediction) is not list or not tables.is_complete)
+    answer = answer_in(prediction)
+    query = read_query(reference, with_reference=isinstance(answer, str) or not tables.is_complete)
     if tables.for_request(query) is not tables:
         query = read_query(reference)
     chosen.require_labels(query)
@@ -47,4 +49,4 @@ def judge(prediction: Any, reference: Row, *, rules: str = "official", database:
         tables.announce()
     if type(prediction) is not list:
         check_pairing([claim_of(prediction)], [query])
-    return judge_reading(read_prediction(prediction, query), query, chosen, tables)
+    return judge_reading(read_answer(answer, query), query, chosen, tables)

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from .errors import InputError, listed, warn
 from .literals import whole_number
-from .predictions import wording
-from .query import Request, read_request
+from .pairing import is_about_another_trip, wording
+from .query import Query, Request, read_request
 from .rows import iter_rows
+from .signature import reordered_split
 from .submission_files import Entry, SubmissionFile, read_submission_file
 
 
@@ -66,6 +67,11 @@ def _row_keys(requests: Sequence[Request]) -> list[int]:
     """Each row's sample_id. Upstream's own rows have none, and are numbered in order."""
     ids = [request.sample_id for request in requests if request.sample_id is not None]
     if len(ids) < len(requests):
+        if split := reordered_split([request for request in requests if isinstance(request, Query)]):
+            raise InputError(
+                f"The rows are those of {split} in another order, and have no sample_id to match ids with. "
+                "Keep upstream's order, or use the rows of the `benchmark` config."
+            )
         numbers: dict[object, int] = {}
         return [numbers.setdefault(request.text or at, len(numbers) + 1) for at, request in enumerate(requests)]
     if len({(r.sample_id, r.org, r.dest, r.dates) for r in requests}) > len(set(ids)):
@@ -161,12 +167,7 @@ def _compare_query_texts(name: str, pairs: list[tuple[Entry, int]], rows: dict[i
         if wording(entry.query) in owners
     ]:
         raise InputError(f"{name} is shifted or out of order: {listed(shifted)}. Correct the ids or the order.")
-    # A rewording still names both ends of the trip.
-    foreign = {
-        entry.where: key
-        for entry, key in differing
-        if not all(wording(place) in wording(entry.query) for place in (rows[key].org, rows[key].dest))
-    }
+    foreign = {entry.where: key for entry, key in differing if is_about_another_trip(entry.query, rows[key])}
     if foreign and len(set(foreign.values())) >= min(2, len({key for _, key in pairs})):
         raise InputError(
             f"{name} seems to be for another split: the query texts on {listed(list(foreign))} are about other trips. "

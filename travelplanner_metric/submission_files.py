@@ -129,6 +129,12 @@ def _parquet_records(data: bytes, name: str) -> Iterator[tuple[str, Any]]:
         table = pq.ParquetFile(io.BytesIO(data)).read(use_threads=False)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} is not a whole parquet file ({error}). Write it again.") from None
+    # pandas keeps an index of consecutive numbers in the metadata alone.
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and index.get("name") and index["name"] not in table.column_names:
+            numbers = range(index["start"], index["stop"], index["step"])
+            if len(numbers) == len(table):
+                table = table.append_column(str(index["name"]), pa.array(numbers))
     dropped = 0
 
     def without_nulls(day: Any) -> Any:

@@ -10,7 +10,8 @@ from typing import Any
 
 from .errors import quoted
 from .literals import plain
-from .predictions import Undelivered, as_list, claim_of, is_record
+from .pairing import claim_of
+from .predictions import Undelivered, answer_in
 from .query import COLUMNS, Query, Row, read_query
 from .terms import is_filled
 
@@ -19,9 +20,9 @@ _DEEPEST_VALUE = 8
 
 
 def encode_prediction(prediction: Any) -> str:
-    plan = prediction.get("plan") if is_record(prediction) else prediction
+    plan = answer_in(prediction)
     envelope: dict[str, Any] = (
-        {"undelivered": plan.reason} if isinstance(plan, Undelivered) else {"plan": _portable(as_list(plan))}
+        {"undelivered": plan.reason} if isinstance(plan, Undelivered) else {"plan": _portable(plan)}
     )
     if claim := claim_of(prediction):
         envelope.update(idx=claim.idx, query=claim.text)

@@ -29,6 +29,7 @@ from .known_queries import __name__ as _
 from .literals import __name__ as _
 from .memo import __name__ as _
 from .outcomes import __name__ as _
+from .pairing import __name__ as _
 from .paper import __name__ as _
 from .parse_dates import __name__ as _
 from .parse_days import __name__ as _

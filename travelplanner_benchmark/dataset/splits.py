@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from travelplanner_metric.errors import InputError, listed, quoted, warn
-from travelplanner_metric.known_queries import KNOWN_SPLITS, SAMPLE_CITIES
+from travelplanner_metric.known_queries import SAMPLE_CITIES
 from travelplanner_metric.literals import read_literal
 from travelplanner_metric.query import read_constraints, read_entries, read_query
 from travelplanner_metric.records import LAYOUTS
 from travelplanner_metric.reference import read_content, read_subject
-from travelplanner_metric.signature import labels_digest, order_digest
+from travelplanner_metric.signature import reordered_split
 from travelplanner_metric.storage import cache_folder, write_atomically
 from travelplanner_metric.text_files import csv_columns
 from travelplanner_metric.upstream import SPLIT_FILES
@@ -53,7 +53,7 @@ class Split:
         ]
         if not self.benchmark:
             raise InputError(f"{name}.csv has no rows. Restore upstream's file, or remove this one.")
-        if name != "test" and not self.errors:
+        if name != "test":
             self._require_upstream_order()
 
     def _require_upstream_order(self) -> None:
@@ -62,10 +62,9 @@ class Split:
             queries = [read_query(row, with_reference=False) for row in self.benchmark]
         except InputError:  # rows that can't be scored are no known split
             return
-        known = KNOWN_SPLITS.get(labels_digest(queries))
-        if known and known.order_digest != order_digest(queries):
+        if split := reordered_split(queries):
             raise InputError(
-                f"{self.name}.csv has the queries of {known.name} in another order. A sample_id is a row's number, "
+                f"{self.name}.csv has the queries of {split} in another order. A sample_id is a row's number, "
                 "so no submission would match. Restore the original file."
             )
 
