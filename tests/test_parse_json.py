@@ -48,6 +48,9 @@ WRITINGS = {
     "record": lambda plan: json.dumps({"idx": 1, "days": 3, "query": "Plan a trip.", "plan": plan}),
     "string in a wrapper": lambda plan: json.dumps({"answer": json.dumps(plan)}),
     "text in a wrapper": lambda plan: json.dumps({"plan": lines(plan)}),
+    "text after a lead-in": lambda plan: f"Sure! Here is the 3-day trip: {lines(plan)}",
+    "text in tags": lambda plan: f"<plan>{lines(plan)}</plan><|eot_id|>",
+    "text on one line": lambda plan: " ".join(lines(plan).split("\n")).replace("  Day", " Day"),
     "encoded twice": lambda plan: json.dumps(json.dumps(plan)),
     "escaped line breaks": lambda plan: "Plan:\\n" + pretty(plan).replace("\n", "\\n"),
     "trailing commas": lambda plan: pretty(plan).replace('"\n', '",\n').replace("}\n", "},\n"),
@@ -126,6 +129,27 @@ def test_a_fragment_or_a_recap_does_not_replace_the_plan(write, plan, draft, row
     recap = "Summary:\nDay 1: fly out\n- Dinner: Café Anchor\nDay 2: museums\nDay 3: fly home"
     for after in (write(draft[:1]), write(draft)[:500], recap):
         assert parse_plan(f"{write(plan)}\n\n{after}", row) == plan
+
+
+def bill(plan, amount):
+    return [{key: value if key in ("day", "current_city") else amount for key, value in day.items()} for day in plan]
+
+
+@pytest.mark.parametrize("write_plan", [pretty, lines])
+@pytest.mark.parametrize("write_bill", [pretty, lines])
+@pytest.mark.parametrize("amount", [10, "$10", "About $12", "10 USD", "2 nights x $40 = $80"])
+def test_amounts_do_not_replace_the_plan(write_plan, write_bill, amount, plan, row):
+    assert parse_plan(f"{write_plan(plan)}\n\nIt comes to:\n\n{write_bill(bill(plan, amount))}", row) == plan
+
+
+def test_a_bill_does_not_replace_the_plan(plan, draft, row):
+    totals = [{"day": day["day"], "current_city": day["current_city"], "cost": 100} for day in plan]
+    assert parse_plan(pretty({"plan": plan, "costs": totals}), row) == plan
+    assert parse_plan(pretty(totals), row) == totals
+    for write in (pretty, lines):
+        assert parse_plan(f"{write(plan)}\n\n### Daily cost breakdown\n\n{lines(draft)}", row) == plan
+        assert parse_plan(f"{write(plan)}\n\n### A plan within budget\n\n{lines(draft)}", row) == draft
+    assert parse_plan(f"Budget:\n{lines(plan)}", row) == plan
 
 
 def test_a_plan_after_a_broken_draft_is_found(plan, draft, row):

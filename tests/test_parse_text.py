@@ -32,6 +32,10 @@ def read(line, field, row, city=CITY):
         "Lunch: Café Anchor (French), Tansy Ferry, Cost: 23",
         "Lunch: Café Anchor, Cost: $23, Tansy Ferry",
         "Lunch: Café Anchor (Tansy Ferry)",
+        "Lunch: Café Anchor (Tansy Ferry, VR)",
+        "Lunch: Café Anchor, Tansy Ferry; Typical Bill Per Head: 23; French Bakery",
+        "Lunch: Café Anchor, Tansy Ferry<|im_end|>",
+        "Lunch: Café Anchor</s>",
         "Lunch: Café Anchor — a small place by the quay",
         "Lunch: Enjoy a quick meal at Café Anchor, which bakes its own bread.",
         "Lunch: [Café Anchor](https://anchor.example)",
@@ -123,6 +127,9 @@ def test_every_attraction_is_kept_and_checked(line, row):
         ("lunch", "Lunch: Invented Grill, Tansy Ferry or Café Anchor, Tansy Ferry"),
         ("lunch", "Lunch: Café Anchor, Tansy Ferry; Invented Grill, Tansy Ferry"),
         ("lunch", "Lunch: Café Anchor; Invented Grill"),
+        ("lunch", "Lunch: Café Anchor, Tansy Ferry ($5); Invented Grill ($4)"),
+        ("lunch", "Lunch: Café Anchor - $5, or Invented Grill - $4"),
+        ("lunch", "Lunch: Café Anchor (Vexley, VR)"),
         ("lunch", "Lunch: Invented Grill\nLunch: Café Anchor"),
         ("lunch", "Lunch: Café Anchor\nNote: or better\nLunch: Invented Grill"),
         ("lunch", "- Have lunch at Café Anchor Deluxe."),
@@ -135,6 +142,8 @@ def test_every_attraction_is_kept_and_checked(line, row):
         ("accommodation", "Accommodation: Anchor Hostel bunk with a pool"),
         ("accommodation", "- Check in at Garden suite with a pool for the night."),
         ("transportation", "Transportation: Flight F9000059 or F9999999 from Quillhaven to Tansy Ferry"),
+        ("transportation", "Transportation: Flight Number: TBD, from Quillhaven to Tansy Ferry"),
+        ("transportation", "Transportation: Fly from Quillhaven to Tansy Ferry\n  - Flight number: [to be filled in]"),
         ("transportation", "Transportation: Flight F9000059 from Vexley to Tansy Ferry"),
     ],
 )
@@ -143,6 +152,23 @@ def test_a_wrong_plan_is_not_repaired(field, line, row, solutions):
     assert judge(plan, row).commonsense["within_sandbox"]
     plan[1][field] = read(line, field, row)
     assert not judge(plan, row, database="reference").commonsense["within_sandbox"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Same Day Suites", "Ditto Lodge", "Checkout Diner", "Skip's Place", "No Time Cafe", "Discover Moon City"]
+)
+@pytest.mark.parametrize("field", ["lunch", "attraction", "accommodation"])
+def test_a_name_that_starts_like_a_phrase_stays(field, name, row):
+    value = f"{name}, {CITY}" + (f";Old Anchor Bridge, {CITY};" if field == "attraction" else "")
+    text = f"Day 1: {LEG}\nLunch: Café Anchor\nAccommodation: Anchor Hostel bunk\nDay 2:\n{field}: {value}"
+    assert parse_plan(text, row)[1][field] == value
+
+
+def test_a_number_is_a_price_unless_the_row_lists_it(row):
+    assert read("Lunch: 21", "lunch", row) == "-"
+    for entry in row["reference_information"]:
+        entry["content"] = entry["content"].replace("Café Anchor", "21".rjust(len("Café Anchor")))
+    assert read("Lunch: 21", "lunch", row) == read("Lunch: 21 ($9)", "lunch", row) == f"21, {CITY}"
 
 
 @pytest.mark.parametrize(

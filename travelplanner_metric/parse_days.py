@@ -15,7 +15,9 @@ from .terms import FIELDS, FLIGHT_LABEL, Leg
 
 _SAME = re.compile(
     r"\W{0,3}(?:(?:stay(?:ing)? |remain |return |continue |back )(?:\w+ ){0,2}?(?:at|in|to) )?(?:the )?"
-    r"(?:same\b|already (?:booked|covered|paid)|as (?:above|before)|ditto"
+    # Before other capitalised words, these two begin a name.
+    r"(?:(?:same|ditto)\b(?! (?!as\b|hotel|accommodation|place|room|restaurant)(?-i:[A-Z]))"
+    r"|already (?:booked|covered|paid)|as (?:above|before)"
     r"|continued?\W*$|continue (?:your |the )?stay\W{0,3}(?:$|\())",
     re.IGNORECASE,
 )
@@ -171,11 +173,16 @@ class _Writer:
         if kind != ATTRACTIONS:
             place = self.places.place(text, kind)
             return [place] if place else []
-        if _OUTING.match(text.lstrip("*")) and not self._is_listed(text, kind):
-            places = [place for _, place in mentions(text, self.names, self.cities, "attraction")]
-            if places or _NO_SIGHT.search(text):
-                return places
-        return self.places.attractions(text)
+        if not _OUTING.match(text.lstrip("*")) or self._is_listed(text, kind):
+            return self.places.attractions(text)
+        # The sentence ends where upstream's convention ends an attraction.
+        outing, _, others = text.partition(";")
+        if not outing.endswith(tuple(f", {city}" for city in self.cities)):
+            outing, others = text, ""
+        places = [place for _, place in mentions(outing, self.names, self.cities, "attraction")]
+        if not places and (self.places.is_name_and_city(outing) or not _NO_SIGHT.search(outing)):
+            places = self.places.attractions(outing)
+        return places + self.places.attractions(others) if others.strip() else places
 
     def _is_listed(self, text: str, kind: str) -> bool:
         return self.names.at(text.lstrip("*"), 0, kind) is not None

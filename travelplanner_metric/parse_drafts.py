@@ -20,6 +20,13 @@ def last_full_plan(text: str, request: Request | None, is_wrapped: bool = False)
         return days
     if not literals and "{\\n" in text:  # line breaks that were escaped once too often
         literals, _ = json_drafts(text := text.replace("\\n", "\n").replace('\\"', '"'))
+    plans = [draft for draft in literals if not draft.is_bill()]
+    if literals and not plans:
+        return _last_plan(text[: literals[0].start], [], request) or _last_plan("", literals, request)
+    return _last_plan(text, plans, request)
+
+
+def _last_plan(text: str, literals: list[JsonDraft], request: Request | None) -> list[Any]:
     literal = _last_full_literal(literals, request)
     is_full = literal is not None and _is_full(literal, request)
     # Only what follows a full plan can replace it.
@@ -27,6 +34,8 @@ def last_full_plan(text: str, request: Request | None, is_wrapped: bool = False)
     may_hold_plan = not is_full or (rest.count("\n") > 2 and "day" in rest.lower())
     needed = _days_to_outweigh(literal, is_full, request) if literal else 0
     drafts = text_drafts(rest, names_of(request), request.dates if request else (), needed) if may_hold_plan else []
+    # A bill may name the plan's places again, but it replaces nothing.
+    drafts = [draft for at, draft in enumerate(drafts) if not (draft[0].opens_a_bill and (at or literal))]
     for sections in _by_preference(drafts, request)[:_TRIES]:
         if literal and not _outweighs(sections, needed, is_full):
             break

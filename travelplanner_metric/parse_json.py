@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .parse_labels import day_number, label_of
+from .parse_labels import GROUP, day_number, label_of
 from .parse_literals import LiteralReader, OpenList, OpenObject
-from .terms import PLAN_FIELDS
+from .parse_markup import is_price, says_nothing
+from .terms import FIELDS, PLAN_FIELDS
 
 _KEYS = r"days?[ _]?\d{0,2}|current[ _]?city|transportation|breakfast|lunch|dinner|attractions?|accommodation"
 _WRAPPERS = r"(?:travel[ _]?|final[ _]?)?(?:plan|itinerary|answer)"
@@ -19,6 +20,7 @@ _LIST_START = re.compile(r"""\[(?:[\s,\d]|\{\}|null|None|"[^"\n]*"|(?:#|//)[^\n]
 _DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)
 _NEXT_OBJECT = re.compile(r"[\s,]*")
 _FIELD_KEYS = frozenset(PLAN_FIELDS)
+_NUMBER_KEYS = ("days", "day", "Day", "Days", "DAY", "DAYS", "day_number")
 _LOOK_BACK = 300
 # Each error from `json` counts the lines before it, so many of them would take quadratic time.
 _STRICT_TRIES = 8
@@ -28,8 +30,20 @@ _DECODER = json.JSONDecoder()
 @dataclass
 class JsonDraft:
     days: list[Any]
+    start: int
     end: int
     is_cut_off: bool
+
+    def is_bill(self) -> bool:
+        """Whether the days hold amounts and name no transport or place."""
+        has_amounts = False
+        for day in self.days:
+            for key, value in day.items() if isinstance(day, dict) else ():
+                if not _names_something(value):
+                    has_amounts = has_amounts or key not in _NUMBER_KEYS
+                elif value and label_of(key) in (*FIELDS, GROUP) and not says_nothing(str(value)):
+                    return False
+        return has_amounts
 
 
 def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
@@ -51,7 +65,7 @@ def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
                 drafts[-1].days += complete
                 drafts[-1].end = end
             else:
-                drafts.append(JsonDraft(complete, end, isinstance(days, OpenList)))
+                drafts.append(JsonDraft(complete, start, end, isinstance(days, OpenList)))
             after_lone_day = is_lone_day
     return drafts, wrapped
 
@@ -115,7 +129,9 @@ def _is_day(value: Any) -> bool:
 
 
 def _names_something(value: Any) -> bool:
-    return not isinstance(value, (int, float)) and not (isinstance(value, str) and value.startswith("$"))
+    if isinstance(value, str):
+        return not value.startswith("$") and not is_price(value)
+    return not isinstance(value, (int, float))
 
 
 def _has_number(day: Any) -> bool:
@@ -129,7 +145,7 @@ def _numbered(key: str, day: dict[str, Any]) -> dict[str, Any]:
 def number_of(day: Any) -> int | None:
     """The number that a day gives itself."""
     if isinstance(day, dict):
-        for key in ("days", "day", "Day", "Days", "DAY", "DAYS", "day_number"):
+        for key in _NUMBER_KEYS:
             if key in day:
                 return day_number(day[key])
     return None

@@ -16,13 +16,18 @@ _EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
 _NOTHING = re.compile(
     r"""[\s"'(\[*_]{0,6}(?:
         [-–—−/.]{0,3}[\s"'*_]{0,4}(?:$|[(\[\]),;]|\.$)
-        | (?i:n/?a|n\.a\.|none|null|nil|nothing|skip(?:ped)?|tbd)(?:\s?(?:$|[-–—(\[\]),;:.*_"'])|\ [a-z])
+        | (?i:n/?a|n\.a\.|none|null|nil|nothing|skip(?:ped)?|tbd)(?:\s?(?:$|[-–—(\[\]),;:.*_"]|'(?!s))|\ [a-z])
         | (?i:not\ (?:applicable|available|needed|required|necessary|specified|included|planned|provided|mentioned))\b
         | (?i:no\ (?:specific\ |more\ |further\ |additional\ )?
             (?:accomm?odation|attraction|breakfast|lunch|dinner|meal|restaurant|need|time|overnight|stay|hotel|activit))
     )""",
     re.VERBOSE,
 )
+_AROUND_A_PRICE = (
+    r"[\s*~≈()$€£x×=+/@.,:-]|usd|dollars?|approx(?:imately)?|about|around|total|estimated|for|per|each|person|people"
+    r"|nights?|rooms?"
+)
+_PRICE = re.compile(rf"(?:{_AROUND_A_PRICE}){{0,12}}\d(?:\d|{_AROUND_A_PRICE}){{0,80}}", re.IGNORECASE)
 
 
 def any_word(*patterns: str) -> str:
@@ -45,6 +50,11 @@ def unmarked(text: str) -> str:
     if not text.isascii() and _EMOJI.search(text):
         text = _EDGE_EMOJIS.sub("", text)
     return text.strip()
+
+
+def is_price(text: str) -> bool:
+    """`12`, `about $12`, `2 nights x 40 USD` and the like, with no name."""
+    return bool(_PRICE.fullmatch(text))
 
 
 def says_nothing(text: str) -> bool:

@@ -29,15 +29,19 @@ class Names:
         for table in reversed(self._tables.values()):  # the first table with a name gives its kind
             self._kinds[None] |= table
         self._by_start: dict[str, list[str]] = {}
-        for name in sorted(self._kinds[None], key=len, reverse=True):
+        longest_first = sorted(filter(None, self._kinds[None]), key=len, reverse=True)
+        self._short = [name for name in longest_first if len(name) < _KEY_LENGTH]
+        for name in longest_first:
             self._by_start.setdefault(name[:_KEY_LENGTH], []).append(name)
+        for names in self._by_start.values() if self._short else ():
+            names += self._short
         # Longest first. These would be torn apart as lines or as the cells of a table.
         fragile = [name for table in self._tables.values() for name in table if "\n" in name or "|" in name]
         self.fragile = sorted(dict.fromkeys(fragile), key=len, reverse=True)
 
     def at(self, text: str, position: int, kind: str | None = None) -> tuple[str, str] | None:
         """The kind and name of the longest listed place that is written at `position`, in whole words."""
-        for name in self._by_start.get(text[position : position + _KEY_LENGTH], ()):
+        for name in self._by_start.get(text[position : position + _KEY_LENGTH], self._short):
             if text.startswith(name, position) and name in self._kinds[kind]:
                 end = position + len(name)
                 if not (text[end : end + 1].isalnum() and text[end - 1].isalnum()):

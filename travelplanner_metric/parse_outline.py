@@ -10,6 +10,7 @@ from itertools import pairwise
 from .memo import Memo
 from .parse_dates import numbered
 from .parse_labels import DAY_NUMBER, DETAIL, GROUP, LONGEST_LABEL, NAME, day_number, label_of
+from .parse_markup import is_price
 from .parse_names import Names
 from .parse_tables import without_tables
 from .terms import PLAN_FIELDS
@@ -32,19 +33,29 @@ _NEXT_LABEL = re.compile(
     r"(?:[;|,.]|<br>| -) ?"
     r"(?= ?\*{0,2}(?i:current city|transportation|breakfast|lunch|dinner|attractions?|accommodation)\*{0,2}:)"
     r"|(?<!\w) (?=\*\*[A-Z][a-z]{4,13}:)"
-    r"|(?<=[a-z\d-]) (?=(?:Transportation|Breakfast|Lunch|Dinner|Accommodation): )"
+    r"|(?<=[a-z\d-]) (?=(?:Transportation|Breakfast|Attractions?|Lunch|Dinner|Accommodation): )"
 )
 _LABEL_END = re.compile(r":(?:(?<=(?i:ity|ion|ons|ast|nch|ner):)(?<![Dd]uration:)|(?<=\*:))")
 _OPEN_ENDED = re.compile(r"[\d(]")  # a time or a bracket may go on past a colon
-_NEXT_DAY = re.compile(r"(?<=[.;]) (?=Day \d\d?:)")
+_NEXT_DAY = re.compile(r" (?=Day \d\d?:)(?:(?<=[.;] )|(?=Day \d\d?: Current City:))")
 _PRICE_THEN_NAME = re.compile(r"[$€£][\d.,]{0,10}\d(?: at| [-–—]|:)? (?=[A-Z][a-z])")
 _CLOSING = re.compile(
     r"\b(?:total|budget|costs?|expenses|breakdown|summary|notes?|tips|alternatives?|recommendations|verification"
     r"|constraints?|explanation|reasoning|justification|adjust\w*|query)\b",
     re.IGNORECASE,
 )
-_ONLY_A_PRICE = re.compile(r"[\s*~≈(]{0,6}(?i:(?:approx\w{0,8}|about|around|total|estimated)[.:]? )?[$€£] ?\d")
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|ul|ol)>|(</?(?:p|li|div|h\d)>)")
+_PRICE_FIRST = re.compile(r"[\s*~≈(]{0,6}(?i:(?:approx\w{0,8}|about|around|total|estimated)[.:]? )?[$€£] ?\d")
+_PLAIN_VALUE = re.compile(r" (?:-$|(?!About|Approx|Around|Total|Estimated|USD)[A-Z])")
+_BILL_HEADING = re.compile(
+    r"\W*(?:\w+ ){0,4}?(?:costs?|budget|expenses?)(?: (?:breakdown|summary|calculation|estimates?|check))?"
+    r"(?: (?:by|per|for each) day)?\W*",
+    re.IGNORECASE,
+)
+_DAY_ONE_INSIDE = re.compile(r"[:>\]!.][ *#]{0,5}(?=day (?:1|one)\b)", re.IGNORECASE)
+# Tags inside a line, and then those that end one, as do the special tokens that a decoder may leave in.
+_TAG = re.compile(
+    r"</?(?:b|i|u|em|strong|span|ul|ol)>|(<(?:p|li|div|h\d|/\w{1,20}|[|｜][\w▁]{1,30}[|｜]|eos|pad|end_of_turn)>)"
+)
 _ENTITY = re.compile(r"&(?:amp|quot|nbsp|#39);")
 _STAND_INS = {"\n": "\ue000", "|": "\ue001"}
 _HIDE = str.maketrans(_STAND_INS)
@@ -68,6 +79,7 @@ class Section:
     number: int
     title: str = ""
     entries: list[Entry] = attribute(default_factory=list)
+    opens_a_bill: bool = False  # it comes right under a heading such as "Cost breakdown"
 
 
 def text_drafts(text: str, names: Names, dates: Sequence[str], fewest_days: int = 0) -> list[list[Section]]:
@@ -77,11 +89,11 @@ def text_drafts(text: str, names: Names, dates: Sequence[str], fewest_days: int 
     """
     all_lines = _lines(text, names)
     blocks = list(_blocks(all_lines)) or list(_blocks(numbered(all_lines, dates)))
-    if fewest_days and sum(max(last - first, 0) + 1 for first, last, _, _ in blocks) < fewest_days:
+    if fewest_days and sum(max(last - first, 0) + 1 for first, last, *_ in blocks) < fewest_days:
         return []
     drafts: list[list[Section]] = []
-    for first, last, title, lines in blocks:
-        section = Section(first, title, _DayReader(names).read(lines))
+    for first, last, title, lines, opens_a_bill in blocks:
+        section = Section(first, title, _DayReader(names).read(lines), opens_a_bill)
         if not section.entries and not title:
             continue
         previous = drafts[-1][-1] if drafts else None
@@ -105,20 +117,46 @@ def _repeats(previous: Section, section: Section) -> bool:
     return not fields or any(entry.field in fields for entry in section.entries)
 
 
-def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str]]]:
-    """The first and last number, the title and the lines of each day."""
+def _blocks(lines: list[str]) -> Iterator[tuple[int, int, str, list[str], bool]]:
+    """The first and last number, the title and the lines of each day, and whether it opens a bill."""
     headings = {
         at: found
         for at, line in enumerate(lines)
         if ("ay" in line or "AY" in line) and (found := _DAY.match(line.lstrip()))
     }
-    for at, end in pairwise([*headings, len(lines)]):
+    headings |= _first_days_inside_lines(lines, headings)
+    for at, end in pairwise([*sorted(headings), len(lines)]):
         found = headings[at]
-        first = int(found["first"]) if found["first"].isdecimal() else day_number(found["first"]) or 0
+        first = _number(found)
         title = found.string[found.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
         below = lines[at + 1 : end]
         # A title may hold the whole day.
-        yield first, int(found["last"] or first), title, [title, *below] if _says_more(title) else below
+        below = [title, *below] if _says_more(title) else below
+        yield first, int(found["last"] or first), title, below, first == 1 and _is_under_a_bill_heading(lines, at)
+
+
+def _number(heading: re.Match[str]) -> int:
+    return int(heading["first"]) if heading["first"].isdecimal() else day_number(heading["first"]) or 0
+
+
+def _first_days_inside_lines(lines: list[str], headings: dict[int, re.Match[str]]) -> dict[int, re.Match[str]]:
+    """Where day 2 follows no day 1, that may share its line with a lead-in, as in `Answer: Day 1`."""
+    found = {}
+    previous, start = 0, 0
+    for at, heading in headings.items():
+        number = _number(heading)
+        for above in reversed(range(start, at)) if number == 2 and previous not in (1, 2) else ():
+            lead_in = _DAY_ONE_INSIDE.search(lines[above])
+            if lead_in and (first := _DAY.match(lines[above], lead_in.end())):
+                found[above] = first
+                break
+        previous, start = number, at + 1
+    return found
+
+
+def _is_under_a_bill_heading(lines: list[str], at: int) -> bool:
+    above = next((line for line in reversed(lines[max(at - 4, 0) : at]) if line.strip(" -=")), "")
+    return len(above) <= LONGEST_LABEL and "plan" not in above.lower() and bool(_BILL_HEADING.fullmatch(above))
 
 
 def _says_more(title: str) -> bool:
@@ -140,7 +178,7 @@ def _lines(text: str, names: Names) -> list[str]:
         for spelling in (name, name.replace("\n", "\\n")):
             if spelling in text:
                 text = text.replace(spelling, name.translate(_HIDE))
-    if ". Day " in text or "; Day " in text:
+    if " Day " in text:
         text = _NEXT_DAY.sub("\n", text)
     lines = (text.replace("\\n", "\n") if "\\" in text else text).split("\n")
     if "|" in text:
@@ -174,7 +212,7 @@ class _DayReader:
                 for part in _NEXT_LABEL.split(line) if has_two_labels else (line,):
                     if not self._line(part.rstrip(), after_gap):
                         return self.entries
-            elif head in _USUAL_LABELS and (rest == " -" or (rest[1:2].isalpha() and rest[0] == " ")):
+            elif head in _USUAL_LABELS and _PLAIN_VALUE.match(rest):
                 self._field(_USUAL_LABELS[head], head, rest[1:], 0, False)
             else:
                 label, words, depth = start
@@ -230,7 +268,7 @@ class _DayReader:
             self.entries.append(Entry(None, text))
 
     def _field_unless_price(self, name: str, words: str, value: str, depth: int) -> None:
-        if _ONLY_A_PRICE.match(value) and not self.names.at(value, 0):
+        if (_PRICE_FIRST.match(value) or is_price(value)) and not self.names.at(value, 0):
             if not (price := _PRICE_THEN_NAME.match(value)):
                 return
             value = value[price.end() :]

@@ -45,7 +45,7 @@ _REMARK_TAIL = re.compile(
     rf"| for (?:some )?(?:{CUISINES}) [a-z]|(?<=[a-z]{{3}})\. [A-Z]\w* [a-z]| [{EMOJI}]"
 )
 _AFTER_CITY = rf"(?:, ?(?:{STATE})\b)?(?= ?(?:$|[(\[\],;.:!|–—$\"'{EMOJI}]|- )| (?:for|at|to|with|before|after) [^A-Z])"
-_CITY_TAIL = re.compile(rf"(, ?| (?:in |[-–—] |\()|\()({CITY})\)?{_AFTER_CITY}")
+_CITY_TAIL = re.compile(rf"(, ?| (?:in |[-–—] |\()|\()({CITY})(?:(?:, ?(?:{STATE}))?\))?{_AFTER_CITY}")
 _LEAD_IN = re.compile(
     r"(?:(?:Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After"
     rf"|Breakfast|Lunch|Dinner|have|enjoy|stay|check|{CUISINES})(?:,?[ -](?:[a-z]+|{CUISINES}|In)){{0,7}}? "
@@ -57,6 +57,10 @@ _NO_PLACE = re.compile(
     r"|included (?:in|with)"
     r"|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip|upon arrival|there (?:is|are) no))"
     r"(?:$|[,.]? [a-z(]|\.$)|(?i:check(?:ed|ing)?[ -]?out\b)"
+)
+_PROPER_NAME = re.compile(r"[A-Z][\w'’]*(?: (?:(?:of|the|and|&) ){0,2}[A-Z][\w'’]*){1,8}")
+_SECOND_PLACE = re.compile(
+    rf"(?:;|,? or) (?:at )?(?!{CUISINES}|{_ROOM}|No )({_PROPER_NAME.pattern})(?![\w'’]| [a-z\d$]|[\w ]{{0,30}}:)"
 )
 _SET_APART = re.compile(r"""[*"”]{1,3}(?::| [-–—]) [^,]*$""")  # a name in bold or quotes, and then its description
 _NAMES_ONE = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")
@@ -106,7 +110,8 @@ class PlaceReader:
             return Place(name, city)
         head, rest = self._from_the_name(value, kind)
         if not head:
-            if says_nothing(rest) or (_NO_PLACE.match(rest) and not _NAMES_ONE.search(rest)):
+            is_none = says_nothing(rest) or (_NO_PLACE.match(rest) and not _NAMES_ONE.search(rest))
+            if is_none and not self.is_name_and_city(rest):
                 return None
             if lead_in := _LEAD_IN.match(rest):
                 named = self._from_the_name(rest[lead_in.end() :], kind)
@@ -118,10 +123,18 @@ class PlaceReader:
         if not rest:
             return Place(head) if head else None
         words, stated = self._split_city(head, rest)
+        second = _SECOND_PLACE.search(rest, len(words)) if kind != ATTRACTIONS else None
+        if second and not _IS_FACT.match(rest, second.start(1)):  # both stay, since choosing one would improve the plan
+            return Place(f"{head}{words}; {second[1]}", stated)
         if stated is None:
             words = self._without_remarks(head, words, kind)
         name = (head + words).strip()
         return Place(name, stated) if name else None
+
+    def is_name_and_city(self, value: str) -> bool:
+        """`Checkout Diner, Dallas` is a place, whatever its first words would mean in a sentence."""
+        name = _PROPER_NAME.match(value)
+        return bool(name and any(value.startswith(f", {city}", name.end()) for city in self.cities))
 
     def _from_the_name(self, value: str, kind: str) -> tuple[str, str]:
         """The listed name that the value starts with, if any, and the rest without markup."""
@@ -157,6 +170,7 @@ class PlaceReader:
             joint, city = found.groups()
             is_known, is_early = city in self.cities, found.start() < facts_start
             if joint[0] != ",":  # "Museum of Art in Dallas" may be a name that only begins with a listed one
+                is_known = is_known or (joint.endswith("(") and "," in found[0])  # as in "(Dallas, Texas)"
                 is_city = is_known and is_early and stated is None and not (head and found.start())
             elif is_known:
                 is_city = is_early or stated is None

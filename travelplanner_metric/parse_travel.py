@@ -39,6 +39,7 @@ _AIRPORT = re.compile(r"(?: City| DC)?(?: International| Regional)?(?: Airport)?
 FLIGHT_NUMBER = re.compile(
     r"[Ff](?:(?<=\bF)\d{4,}\b|(?i:light)(?: (?i:number|no\.?))?:? ?#?((?:[A-Z]{1,2} ?)?\d{3,}\b(?![:.,]\d)))"
 )
+_NO_NUMBER = re.compile(r"flight number:?([^,()]{0,30})", re.IGNORECASE)
 _MODE = re.compile(
     r"\b(?=[cdfnprstu])"  # the first letters, to pass over most words at once
     r"(?:(?P<none>no (?:\w+ )?(?:flights?|self[- ]driving|taxis?))|(?P<Flight>flights?|fly|flying|plane)"
@@ -168,4 +169,6 @@ def written_transport(text: str, leg: Leg | None) -> str:
         times = [f"{label}: {found[1]}" for label, pattern in _TIMES.items() if (found := pattern.search(text))]
         return ", ".join([FLIGHT_LABEL + " / ".join(numbers), *route, *times])
     mode = mode_of(text)
+    if mode == "Flight" and (stand_in := _NO_NUMBER.search(text)):  # it fails, where a bare "Flight" would be free
+        return ", ".join([FLIGHT_LABEL + (stand_in[1].strip() or "-"), *route])
     return f"{mode}, {route[0]}" if mode and route else text
