@@ -59,10 +59,14 @@ def dataset(split: str) -> Any:
     return datasets.load_dataset(prepare(SOURCE), "benchmark", split=split)
 
 
-def one_plan() -> str:
-    """Each distinct plan is judged once, against a row fetched from the `Dataset` just before."""
-    database, splits = str(full_database()), {split: dataset(split) for split in ("train", "validation")}
-    tables = open_database(database)
+def one_plan(*, by_path: bool) -> str:
+    """Each distinct plan is judged once, against a row fetched from the `Dataset` just before.
+
+    Given a path, each call looks whether the tables' files have changed. `score` and `Reward` do so once for a batch.
+    """
+    splits = {split: dataset(split) for split in ("train", "validation")}
+    tables = open_database(full_database())
+    database = str(full_database()) if by_path else tables
     for name in tables.files:
         tables.table(name)
     distinct = {json.dumps(plan): (split, position) for split, position, plan in submitted_plans() if plan}
@@ -142,7 +146,8 @@ def batch_sizes() -> Iterator[str]:
 
 
 PARTS: dict[str, Callable[[], str]] = {
-    "judge": one_plan,
+    "judge": lambda: one_plan(by_path=False),
+    "judge-by-path": lambda: one_plan(by_path=True),
     "reward": reward,
     "compute-10000": lambda: compute(10_000),
     "compute-100000": lambda: compute(100_000),
@@ -162,9 +167,9 @@ def main() -> None:
     run([sys.executable, Path(__file__).with_name("full_database.py")])
     for line in whole_processes(arguments.other, arguments.other_load):
         print(line, flush=True)
-    for title, part in (("judge, one parsed plan", "judge"), ("Reward, raw answers", "reward")):
+    for part in ("judge", "judge-by-path", "reward"):
         for _ in range(REPEATS):
-            print(f"{title}: {in_a_process(part).output}", flush=True)
+            print(f"{part}: {in_a_process(part).output}", flush=True)
     print(*batch_sizes(), sep="\n")
 
 
