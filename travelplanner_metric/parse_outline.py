@@ -178,7 +178,7 @@ def _lines(text: str, names: Names) -> list[str]:
         for spelling in (name, name.replace("\n", "\\n")):
             if spelling in text:
                 text = text.replace(spelling, name.translate(_HIDE))
-    if " Day " in text:
+    if ". Day " in text or "; Day " in text or ": Current City:" in text:
         text = _NEXT_DAY.sub("\n", text)
     lines = (text.replace("\\n", "\n") if "\\" in text else text).split("\n")
     if "|" in text:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import threading
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -16,7 +17,7 @@ from .rows import iter_rows
 from .rules import rule_set
 from .run import as_sequence, require_equal_lengths
 from .sandbox import Sandbox
-from .terms import FIELDS
+from .terms import MEALS
 from .trip import Trip
 from .verdict import judge_trip, read_trip
 
@@ -26,6 +27,8 @@ PRESETS = {
     "final": {"final_pass_rate": 1.0},
 }
 
+_PLACE_FIELDS = (*MEALS, "attraction", "accommodation")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _COUNTING = threading.Lock()
 
 
@@ -136,5 +139,11 @@ def _is_an_attempt(trip: Trip) -> bool:
         return False
     days_in_town = max(query.days - query.visiting_city_number - 1, 0)
     called_for = 4 * days_in_town + query.days - 1  # three meals and an attraction, and a bed for each night
-    entries = (day.values.get(field) for day in trip.days for field in FIELDS if field != "transportation")
-    return 2 * sum(isinstance(text, str) and any(map(str.isalnum, text)) for text in entries) > called_for
+    filled = 0
+    for day in trip.days:
+        for field in _PLACE_FIELDS:
+            if isinstance(text := day.values.get(field), str) and _LETTER_OR_DIGIT.search(text):
+                filled += 1
+        if 2 * filled > called_for:
+            return True
+    return False
