@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import UserDict
 
 import datasets
 import evaluate
@@ -15,7 +16,7 @@ from support import REPOSITORY, read_csv, read_jsonl, rename_cities
 from trips import MISSING, plan, row
 
 from travelplanner_benchmark import prepare
-from travelplanner_metric import InputError, judge, score
+from travelplanner_metric import InputError, TravelPlannerWarning, judge, score
 from travelplanner_metric.rates import RATES
 
 PACKAGE = REPOSITORY / "travelplanner_metric"
@@ -181,10 +182,37 @@ def test_predictions_in_every_form(metric, example, rows):
         pa.chunked_array([plans]),
         pd.Series(texts, dtype="string"),
         pd.DataFrame(example),
+        datasets.Dataset.from_list(example).with_format("pandas"),
+        [{"idx": idx, "role": "assistant", "content": text, "text": None} for idx, text in enumerate(texts, 1)],
+        [[UserDict(role="assistant", content=text)] for text in texts],
     ]
     for predictions in forms:
         metric.add_batch(predictions, rows)
         assert metric.compute()["counts"] == score(predictions, rows)["counts"] == score(plans, rows)["counts"]
+
+
+@pytest.mark.parametrize("hold", [pa.array, lambda plans: datasets.Dataset.from_dict({"plan": plans})])
+def test_arrow_s_nulls_do_not_mend_a_plan(hold):
+    plans, two_rows = [plan(dinner_2=MISSING), plan()], [row(), row()]
+    with pytest.warns(TravelPlannerWarning, match="dropped 1 null"):
+        assert score(hold(plans), two_rows, database="reference")["counts"]["final_pass_rate"] == [1, 2]
+
+
+def test_ids_in_a_data_frame_s_index_are_checked(example, rows):
+    with pytest.raises(InputError, match="has idx 9 for sample_id 1"):
+        score(pd.DataFrame(example).set_index("idx")[["plan"]][::-1], rows)
+
+
+@pytest.mark.parametrize("prediction", [{"response": "Day 1: ..."}, ["Day 1: ..."]])
+def test_a_batch_in_an_unknown_form_gets_a_warning(prediction):
+    with pytest.warns(TravelPlannerWarning, match="No prediction has a form"):
+        assert score([prediction, None], [row(), row()], database="reference")["final_pass_rate"] == 0
+
+
+def test_a_query_need_not_name_its_cities():
+    texts = [f"Please plan our weekend away, somewhere nice, for {number} of us." for number in (1, 2)]
+    records = [{"query": f"{text} Thanks!", "plan": plan()} for text in texts]
+    assert score(records, [{**row(), "query": text} for text in texts], database="reference")["final_pass_rate"] == 1
 
 
 def test_records_of_another_split(sample, rows, example):

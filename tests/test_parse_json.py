@@ -146,10 +146,17 @@ def test_a_bill_does_not_replace_the_plan(plan, draft, row):
     totals = [{"day": day["day"], "current_city": day["current_city"], "cost": 100} for day in plan]
     assert parse_plan(pretty({"plan": plan, "costs": totals}), row) == plan
     assert parse_plan(pretty(totals), row) == totals
+    assert parse_plan(f"{pretty(totals)}\nFinal plan:\n{lines(plan)}\n\n{json.dumps(totals[0])}", row) == plan
+    paid_for = [{key: value for key, value in day.items() if key != "attraction"} for day in draft]
     for write in (pretty, lines):
-        assert parse_plan(f"{write(plan)}\n\n### Daily cost breakdown\n\n{lines(draft)}", row) == plan
-        assert parse_plan(f"{write(plan)}\n\n### A plan within budget\n\n{lines(draft)}", row) == draft
+        assert parse_plan(f"{write(plan)}\n\n### Daily cost breakdown\n\n{lines(paid_for)}", row) == plan
     assert parse_plan(f"Budget:\n{lines(plan)}", row) == plan
+
+
+@pytest.mark.parametrize("write", [pretty, lines])
+@pytest.mark.parametrize("heading", ["Revised itinerary within budget:", "**Adjusted to fit the budget**", "Costs:"])
+def test_a_whole_plan_is_no_bill(write, heading, plan, draft, row):
+    assert parse_plan(f"{write(plan)}\n\n{heading}\n\n{lines(draft)}", row) == draft
 
 
 def test_a_plan_after_a_broken_draft_is_found(plan, draft, row):

@@ -35,6 +35,8 @@ def read(line, field, row, city=CITY):
         "Lunch: Café Anchor (Tansy Ferry, VR)",
         "Lunch: Café Anchor, Tansy Ferry; Typical Bill Per Head: 23; French Bakery",
         "Lunch: Café Anchor, Tansy Ferry<|im_end|>",
+        "Lunch: Café Anchor, Tansy Ferry; Average Cost ($20); Pets Allowed",
+        "Lunch: Café Anchor, Tansy Ferry - Takeout or Dine In",
         "Lunch: Café Anchor</s>",
         "Lunch: Café Anchor — a small place by the quay",
         "Lunch: Enjoy a quick meal at Café Anchor, which bakes its own bread.",
@@ -129,6 +131,7 @@ def test_every_attraction_is_kept_and_checked(line, row):
         ("lunch", "Lunch: Café Anchor; Invented Grill"),
         ("lunch", "Lunch: Café Anchor, Tansy Ferry ($5); Invented Grill ($4)"),
         ("lunch", "Lunch: Café Anchor - $5, or Invented Grill - $4"),
+        ("lunch", "Lunch: Café Anchor, Tansy Ferry; Anchor Noodle Bar"),
         ("lunch", "Lunch: Café Anchor (Vexley, VR)"),
         ("lunch", "Lunch: Invented Grill\nLunch: Café Anchor"),
         ("lunch", "Lunch: Café Anchor\nNote: or better\nLunch: Invented Grill"),
@@ -279,6 +282,8 @@ def test_a_loose_itinerary_on_a_row_without_labels(row, solutions):
         (" for 2 nights", "Accommodation: -", "-"),
         (" for 2 nights", "", f"Anchor Hostel bunk, {CITY}"),
         ("", "Accommodation: Same as Day 1", f"Anchor Hostel bunk, {CITY}"),
+        ("", "Accommodation: Same Shared Dorm as Day 1", f"Anchor Hostel bunk, {CITY}"),
+        ("", "Accommodation: Same Lodging", f"Anchor Hostel bunk, {CITY}"),
     ],
 )
 def test_a_stay_goes_on_only_if_the_text_says_so(first, second, expected, row):

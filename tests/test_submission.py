@@ -123,6 +123,8 @@ def test_upstream_s_own_rows_are_numbered_in_order(records, plans, sample, file)
     assert read_submission(write_jsonl(file, records[::-1]), read_csv(sample / "validation.csv")) == plans
     with pytest.raises(InputError, match="in another order"):
         read_submission(write_jsonl(file, only(records, "idx", "plan")), read_csv(sample / "validation.csv")[::-1])
+    by_position = write_jsonl(file, only(records[::-1], "query", "plan"))
+    assert read_submission(by_position, read_csv(sample / "validation.csv")[::-1]) == plans[::-1]
 
 
 @pytest.mark.parametrize(

@@ -32,9 +32,10 @@ def wording(text: str | None) -> str:
 
 
 def is_about_another_trip(text: str | None, request: Request) -> bool:
-    """A mere rewording still names both ends of the trip."""
-    words = wording(text)
-    return len(words) >= _SHORTEST_QUERY and not all(wording(place) in words for place in (request.org, request.dest))
+    """A mere rewording still names the ends of the trip that the row's own text names."""
+    words, own = wording(text), wording(request.text)
+    ends = [end for end in map(wording, (request.org, request.dest)) if end in own]
+    return len(words) >= _SHORTEST_QUERY and not all(end in words for end in ends)
 
 
 def check_pairing(claims: Sequence[Claim | None], requests: Sequence[Request]) -> None:

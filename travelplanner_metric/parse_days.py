@@ -15,8 +15,9 @@ from .terms import FIELDS, FLIGHT_LABEL, Leg
 
 _SAME = re.compile(
     r"\W{0,3}(?:(?:stay(?:ing)? |remain |return |continue |back )(?:\w+ ){0,2}?(?:at|in|to) )?(?:the )?"
-    # Before other capitalised words, these two begin a name.
-    r"(?:(?:same|ditto)\b(?! (?!as\b|hotel|accommodation|place|room|restaurant)(?-i:[A-Z]))"
+    # "Same Day Suites" and "Ditto Lodge" are names.
+    r"(?:same\b(?:(?=.{0,60} as\b)|(?!(?: (?!room|hotel|apartment|place|accommodation)(?-i:[A-Z])\w+){2}))"
+    r"|ditto\b(?! (?-i:[A-Z]))"
     r"|already (?:booked|covered|paid)|as (?:above|before)"
     r"|continued?\W*$|continue (?:your |the )?stay\W{0,3}(?:$|\())",
     re.IGNORECASE,

@@ -8,7 +8,7 @@ from .parse_names import names_of
 from .parse_outline import Section, text_drafts
 from .parse_shapes import in_shape
 from .query import Request
-from .terms import FIELDS
+from .terms import FIELDS, PLAN_FIELDS
 
 _SHORTEST_TRIP = 3
 _TRIES = 8
@@ -22,7 +22,10 @@ def last_full_plan(text: str, request: Request | None, is_wrapped: bool = False)
         literals, _ = json_drafts(text := text.replace("\\n", "\n").replace('\\"', '"'))
     plans = [draft for draft in literals if not draft.is_bill()]
     if literals and not plans:
-        return _last_plan(text[: literals[0].start], [], request) or _last_plan("", literals, request)
+        around = zip([0, *(bill.end for bill in literals)], [*(bill.start for bill in literals), None], strict=True)
+        rest = "\n".join(text[start:end] for start, end in around)
+        days = _last_plan(rest, [], request)
+        return days if len(days) >= max(map(_length, literals)) else _last_plan("", literals, request)
     return _last_plan(text, plans, request)
 
 
@@ -34,9 +37,7 @@ def _last_plan(text: str, literals: list[JsonDraft], request: Request | None) ->
     may_hold_plan = not is_full or (rest.count("\n") > 2 and "day" in rest.lower())
     needed = _days_to_outweigh(literal, is_full, request) if literal else 0
     drafts = text_drafts(rest, names_of(request), request.dates if request else (), needed) if may_hold_plan else []
-    # A bill may name the plan's places again, but it replaces nothing.
-    drafts = [draft for at, draft in enumerate(drafts) if not (draft[0].opens_a_bill and (at or literal))]
-    for sections in _by_preference(drafts, request)[:_TRIES]:
+    for sections in _by_preference(_without_bills(drafts, is_full), request)[:_TRIES]:
         if literal and not _outweighs(sections, needed, is_full):
             break
         days = written_days(sections, request)
@@ -69,6 +70,18 @@ def _weight(sections: list[Section]) -> float:
     """How much a draft says about a day. A recap says much less than the plan that it follows."""
     sentences = sum(min(sum(entry.field is None for entry in section.entries), 4) for section in sections)
     return (_labels(sections) + sentences / 2) / len(sections)
+
+
+def _without_bills(drafts: list[list[Section]], follows_a_plan: bool) -> list[list[Section]]:
+    """A bill may name the plan's places again. It replaces the plan only if it says as much about each day."""
+    if not any(draft[0].opens_a_bill for draft in drafts):
+        return drafts
+    kept, fullest = [], float(len(PLAN_FIELDS) if follows_a_plan else 0)
+    for draft in drafts:
+        if not draft[0].opens_a_bill or _weight(draft) >= fullest:
+            kept.append(draft)
+            fullest = max(fullest, _weight(draft))
+    return kept
 
 
 def _by_preference(drafts: list[list[Section]], request: Request | None) -> list[list[Section]]:

@@ -47,8 +47,8 @@ _CLOSING = re.compile(
 _PRICE_FIRST = re.compile(r"[\s*~≈(]{0,6}(?i:(?:approx\w{0,8}|about|around|total|estimated)[.:]? )?[$€£] ?\d")
 _PLAIN_VALUE = re.compile(r" (?:-$|(?!About|Approx|Around|Total|Estimated|USD)[A-Z])")
 _BILL_HEADING = re.compile(
-    r"\W*(?:\w+ ){0,4}?(?:costs?|budget|expenses?)(?: (?:breakdown|summary|calculation|estimates?|check))?"
-    r"(?: (?:by|per|for each) day)?\W*",
+    r"\W*(?:(?:daily|estimated|total|detailed|trip|travel) ){0,2}(?:costs?|budget|expenses?)"
+    r"(?: (?:breakdown|summary|calculation|estimates?|check))?(?: (?:by|per|for each) day)?\W*",
     re.IGNORECASE,
 )
 _DAY_ONE_INSIDE = re.compile(r"[:>\]!.][ *#]{0,5}(?=day (?:1|one)\b)", re.IGNORECASE)
@@ -156,7 +156,7 @@ def _first_days_inside_lines(lines: list[str], headings: dict[int, re.Match[str]
 
 def _is_under_a_bill_heading(lines: list[str], at: int) -> bool:
     above = next((line for line in reversed(lines[max(at - 4, 0) : at]) if line.strip(" -=")), "")
-    return len(above) <= LONGEST_LABEL and "plan" not in above.lower() and bool(_BILL_HEADING.fullmatch(above))
+    return len(above) <= LONGEST_LABEL and bool(_BILL_HEADING.fullmatch(above))
 
 
 def _says_more(title: str) -> bool:

@@ -59,9 +59,8 @@ _NO_PLACE = re.compile(
     r"(?:$|[,.]? [a-z(]|\.$)|(?i:check(?:ed|ing)?[ -]?out\b)"
 )
 _PROPER_NAME = re.compile(r"[A-Z][\w'’]*(?: (?:(?:of|the|and|&) ){0,2}[A-Z][\w'’]*){1,8}")
-_SECOND_PLACE = re.compile(
-    rf"(?:;|,? or) (?:at )?(?!{CUISINES}|{_ROOM}|No )({_PROPER_NAME.pattern})(?![\w'’]| [a-z\d$]|[\w ]{{0,30}}:)"
-)
+_ANOTHER_NAME = re.compile(rf"(?:;|,? or) (?:at )?(?!{CUISINES})({_PROPER_NAME.pattern})")
+_VENUE = re.compile(r"\b(?:Grill|Diner|Caf[eé]|Restaurant|Bistro|Eatery|Tavern|Hotel|Inn|Suites|Lodge|Motel|Hostel)$")
 _SET_APART = re.compile(r"""[*"”]{1,3}(?::| [-–—]) [^,]*$""")  # a name in bold or quotes, and then its description
 _NAMES_ONE = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")
 _SEPARATOR = re.compile(r"\([^()]*\)|;|,(?: and| then)? (?:the )?| (?:and|&|\+|then|→) (?:the )?")
@@ -123,13 +122,19 @@ class PlaceReader:
         if not rest:
             return Place(head) if head else None
         words, stated = self._split_city(head, rest)
-        second = _SECOND_PLACE.search(rest, len(words)) if kind != ATTRACTIONS else None
-        if second and not _IS_FACT.match(rest, second.start(1)):  # both stay, since choosing one would improve the plan
-            return Place(f"{head}{words}; {second[1]}", stated)
+        if kind != ATTRACTIONS and (second := self._second_place(rest, len(words), kind)):
+            return Place(f"{head}{words}; {second}", stated)  # choosing one would improve the plan
         if stated is None:
             words = self._without_remarks(head, words, kind)
         name = (head + words).strip()
         return Place(name, stated) if name else None
+
+    def _second_place(self, text: str, start: int, kind: str) -> str | None:
+        """Remarks have capitals too, so the words must be a listed name or end like a venue's."""
+        found = _ANOTHER_NAME.search(text, start)
+        if found and (_VENUE.search(found[1]) or self.names.at(text, found.start(1), kind)):
+            return found[1]
+        return None
 
     def is_name_and_city(self, value: str) -> bool:
         """`Checkout Diner, Dallas` is a place, whatever its first words would mean in a sentence."""

@@ -46,7 +46,8 @@ def answer_in(prediction: Any) -> Any:
     if type(answer) is not list:
         if fields := record_fields(answer):
             plan = _built_in(fields.get("plan"))
-            answer = fields.get("text") if plan is None else plan
+            text = fields.get("text")
+            answer = plan if plan is not None else answer if text is None and _is_message(answer) else text
         answer = [answer] if _is_message(answer) else _built_in(answer)
     return _last_reply(answer) if isinstance(answer, list) and answer and all(map(_is_message, answer)) else answer
 
@@ -63,10 +64,10 @@ def _built_in(answer: Any) -> Any:
 
 
 def _is_message(item: object) -> bool:
-    return isinstance(item, dict) and "role" in item and "current_city" not in item
+    return isinstance(item, Mapping) and "role" in item and "current_city" not in item
 
 
-def _last_reply(messages: list[dict[str, Any]]) -> str | None:
+def _last_reply(messages: list[Mapping[str, Any]]) -> str | None:
     """The assistant's last words. A prompt or a tool's output is never taken for the plan."""
     for message in reversed(messages):
         role, content = message["role"], message.get("content")

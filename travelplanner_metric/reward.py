@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
+from .batches import as_sequence, require_equal_lengths
 from .database import ROW_ALONE, Database, open_database
 from .errors import InputError, quoted, warn
 from .predictions import read_prediction
@@ -15,7 +16,6 @@ from .query import COLUMNS, Query, Row, read_query
 from .rates import RATES, plan_counts
 from .rows import iter_rows
 from .rules import rule_set
-from .run import as_sequence, require_equal_lengths
 from .sandbox import Sandbox
 from .terms import MEALS
 from .trip import Trip

@@ -1,11 +1,12 @@
 """Judges a batch once. Every rate, interval and report is then computed from the same verdicts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .batches import require_equal_lengths
 from .database import Database, DatabaseOption, open_database
-from .errors import InputError, quoted, warn
+from .errors import InputError, warn
 from .pairing import check_pairing, claim_of
 from .predictions import read_prediction
 from .query import Query
@@ -26,27 +27,6 @@ class Run:
     rules: RuleSet
     database: Database
     signature: dict[str, str]
-
-
-def as_sequence(predictions: Any) -> Sequence[Any]:
-    if isinstance(predictions, (str, bytes, Mapping)) or not isinstance(predictions, Iterable):
-        raise InputError(
-            f"predictions must be a list with one plan for each row, not {quoted(predictions)}. "
-            "For one plan call judge(prediction, row), and for a file read_submission(path, references)."
-        )
-    if hasattr(predictions, "to_pylist"):
-        return list(predictions.to_pylist())
-    if hasattr(predictions, "iterrows"):
-        return list(predictions.to_dict("records"))  # type: ignore[attr-defined]
-    return predictions if isinstance(predictions, Sequence) else list(predictions)
-
-
-def require_equal_lengths(predictions: int, references: int) -> None:
-    if predictions != references:
-        raise InputError(
-            f"There are {predictions} predictions for {references} references. They pair by position: give None "
-            "for a missing plan, select the rows that you have plans for, or use read_submission(path, references)."
-        )
 
 
 def judge_all(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .batches import as_sequence
 from .database import DatabaseOption, open_database
 from .pairing import check_pairing, claim_of
 from .predictions import answer_in, read_answer
@@ -9,7 +10,7 @@ from .query import Row, read_query
 from .result import result_of
 from .rows import read_queries
 from .rules import rule_set
-from .run import as_sequence, judge_all
+from .run import judge_all
 from .verdict import Verdict, judge_reading
 
 

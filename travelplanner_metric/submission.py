@@ -35,10 +35,11 @@ def read_submission(path: str | os.PathLike[str], references: Any, *, run: str |
     file = read_submission_file(path, run)
     if not requests:
         raise InputError("There are no rows to line the submission up with. Pass the split that it answers.")
-    keys = _row_keys(requests)
     if all(entry.idx is None for entry in file.entries) and len(file.entries) == len(requests):
         file = file._replace(entries=[entry._replace(idx=at) for at, entry in enumerate(file.entries, 1)])
         keys = list(range(1, len(requests) + 1))
+    else:
+        keys = _row_keys(requests)
     attempts = _match(file, dict(zip(keys, requests, strict=True)), subset=False)
     places = Counter(keys)
     if crowded := [key for key, entries in attempts.items() if len(entries) > places[key]]:

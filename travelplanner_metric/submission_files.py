@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .errors import InputError, MissingPathError, listed, quoted, warn
+from .batches import out_of_arrow
+from .errors import InputError, MissingPathError, listed, quoted
 from .json_records import TOO_DEEP, json_values, load_json
 from .literals import whole_number
 from .parsing import MAX_ANSWER_LENGTH, MAX_NESTING
@@ -135,28 +136,8 @@ def _parquet_records(data: bytes, name: str) -> Iterator[tuple[str, Any]]:
             numbers = range(index["start"], index["stop"], index["step"])
             if len(numbers) == len(table):
                 table = table.append_column(str(index["name"]), pa.array(numbers))
-    dropped = 0
-
-    def without_nulls(day: Any) -> Any:
-        nonlocal dropped
-        if isinstance(day, str):  # datasets stores days of differing shapes as JSON
-            with suppress(ValueError, RecursionError):
-                return json.loads(day)
-        if not isinstance(day, dict):
-            return day
-        dropped += list(day.values()).count(None)
-        return {key: value for key, value in day.items() if value is not None}
-
-    for row, record in enumerate(table.to_pylist(), 1):
-        for key, value in record.items():
-            if column_key(key) == "plan" and isinstance(value, list):
-                record[key] = list(map(without_nulls, value))
+    for row, record in enumerate(out_of_arrow(table.to_pylist(), name), 1):
         yield f"row {row}", record
-    if dropped:
-        warn(
-            f"{name}: dropped {dropped} null fields from the plans. Parquet stores a missing key as null, and the "
-            "rules treat the two differently. To keep plans exactly as they are, store them as JSON strings."
-        )
 
 
 def _upstream_entries(path: Path, run: str | None) -> list[Entry]:

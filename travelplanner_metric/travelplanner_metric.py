@@ -5,12 +5,13 @@ from typing import Any
 import datasets
 import evaluate
 
+from .batches import as_sequence, require_equal_lengths
 from .database import DatabaseOption, open_database
 from .errors import InputError
 from .result import result_of
 from .rows import iter_rows
 from .rules import rule_set
-from .run import as_sequence, judge_all, require_equal_lengths
+from .run import judge_all
 from .scoring import score
 from .transport import DecodedPredictions, RowEncoder, decode_rows, encode_prediction
 from .upstream import CITATION
