@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from .errors import InputError, quoted, warn
+from .predictions import record_fields
 from .text_files import column_key
 
 
@@ -77,5 +78,5 @@ def _items(predictions: Any) -> Sequence[Any]:
 
 def _is_misshapen(prediction: object) -> bool:
     if isinstance(prediction, Mapping):
-        return not any(isinstance(key, str) and key.lower() in ("plan", "text", "role") for key in prediction)
+        return "role" not in prediction and record_fields(prediction).keys().isdisjoint(("plan", "text"))
     return isinstance(prediction, (list, tuple)) and bool(prediction) and isinstance(prediction[0], (str, list))

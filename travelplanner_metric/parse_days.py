@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from .parse_entries import Entry
 from .parse_markup import LONGEST_VALUE, says_nothing, unmarked
 from .parse_names import KIND_OF_FIELD, names_of
-from .parse_outline import Entry, Section
+from .parse_outline import Section
 from .parse_places import Place, PlaceReader
 from .parse_prose import is_aside, mentions, tells_of_travel
 from .parse_travel import find_route, flight_numbers, mode_of, route_in_form, stated_cities, written_transport

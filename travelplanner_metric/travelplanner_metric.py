@@ -35,6 +35,7 @@ from .paper import __name__ as _
 from .parse_dates import __name__ as _
 from .parse_days import __name__ as _
 from .parse_drafts import __name__ as _
+from .parse_entries import __name__ as _
 from .parse_json import __name__ as _
 from .parse_labels import __name__ as _
 from .parse_literals import __name__ as _
