@@ -28,9 +28,12 @@ os.environ.update(
     NO_PROXY="127.0.0.1",
 )
 
+from support import read_jsonl  # noqa: E402
+
 from travelplanner_benchmark.cli import main  # noqa: E402
 from travelplanner_benchmark.dataset.splits import load_rows  # noqa: E402
 from travelplanner_benchmark.sample import sample_folder  # noqa: E402
+from travelplanner_metric import read_submission  # noqa: E402
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -107,6 +110,20 @@ def real_database(real_data):
 def real_rows(real_data):
     """By split. They are shared, so don't edit them."""
     return {split: load_rows(split, real_data / "travelplanner") for split in ("train", "validation")}
+
+
+@pytest.fixture(scope="session")
+def cases(real_data, real_rows):
+    """The file's name, the row, the plan and upstream's verdict."""
+    found = []
+    for path in sorted((real_data / "cases" / "submissions").glob("*.expected.jsonl")):
+        rows = real_rows[path.name.partition("_")[0]]
+        plans = read_submission(str(path).replace(".expected", ""), rows)
+        found += [(path.name, *case) for case in zip(rows, plans, read_jsonl(path), strict=True)]
+    for case in read_jsonl(real_data / "cases" / "edited_plans.jsonl"):
+        found.append(("edited", real_rows[case["split"]][case["idx"] - 1], case["plan"], case["expected"]))
+    assert len(found) == 8190 + 3000
+    return found
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Small helpers for the tests."""
 
 import csv
+import hashlib
 import json
 from pathlib import Path
 
@@ -49,3 +50,17 @@ def rename_cities(value):
     for city in SAMPLE_CITIES:
         text = text.replace(city, f"Z{city[1:]}")
     return json.loads(text)
+
+
+def digest_of(value):
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def pinned(name, version, digests):
+    """The digests that are stored for this version. A new version's are stored, to be committed, and fail once."""
+    path = REPOSITORY / "tests" / "pins" / f"{name}.json"
+    by_version = json.loads(path.read_text())
+    if str(version) not in by_version:
+        path.write_text(json.dumps({**by_version, version: digests}, indent=2) + "\n")
+        raise AssertionError(f"{path} had no digests for version {version}. They are there now: commit them.")
+    return by_version[str(version)]

@@ -24,20 +24,6 @@ def folder(real_data):
     return prepare(real_data / "travelplanner")
 
 
-@pytest.fixture(scope="module")
-def cases(real_data, real_rows):
-    """The file's name, the row, the plan and upstream's verdict."""
-    found = []
-    for path in sorted((real_data / "cases" / "submissions").glob("*.expected.jsonl")):
-        rows = real_rows[path.name.partition("_")[0]]
-        plans = read_submission(str(path).replace(".expected", ""), rows)
-        found += [(path.name, *case) for case in zip(rows, plans, read_jsonl(path), strict=True)]
-    for case in read_jsonl(real_data / "cases" / "edited_plans.jsonl"):
-        found.append(("edited", real_rows[case["split"]][case["idx"] - 1], case["plan"], case["expected"]))
-    assert len(found) == 8190 + 3000
-    return found
-
-
 def agrees(verdict, expected):
     if expected.get("upstream_crashes"):
         return verdict.delivered and verdict.reasons and not verdict.passed
