@@ -14,12 +14,10 @@ from real_data import DATABASE, rows
 from tqdm.auto import tqdm
 
 from travelplanner_metric import judge
-from travelplanner_metric.database import open_database
-from travelplanner_metric.query import read_query
-from travelplanner_metric.records import Flight, Road
-from travelplanner_metric.rules import rule_set
-from travelplanner_metric.terms import FIELDS, PLAN_FIELDS, billed_mode
-from travelplanner_metric.verdict import bill_of
+from travelplanner_metric.constraints import rule_set
+from travelplanner_metric.data import FIELDS, PLAN_FIELDS, Flight, Road, billed_mode, read_query
+from travelplanner_metric.sandbox import open_database
+from travelplanner_metric.scoring import bill_of
 
 Plan = list[dict[str, Any]]
 

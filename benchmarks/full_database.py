@@ -9,7 +9,7 @@ from pathlib import Path
 from real_data import DATABASE
 from tqdm.auto import tqdm
 
-from travelplanner_metric.storage import atomic_file, cache_folder
+from travelplanner_metric.core import atomic_file, cache_folder
 
 REAL_FLIGHT_COUNT = 3_827_361
 FLIGHTS = Path("flights", "clean_Flights_2022.csv")

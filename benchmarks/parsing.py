@@ -14,8 +14,8 @@ from typing import Any
 import real_data
 
 from travelplanner_metric import judge, parse_plan
+from travelplanner_metric.data import PLAN_FIELDS, billed_mode, find_leg, flight_number, split_place, without_state
 from travelplanner_metric.parsing import MAX_ANSWER_LENGTH
-from travelplanner_metric.terms import PLAN_FIELDS, billed_mode, find_leg, flight_number, split_place, without_state
 
 Rows = dict[str, list[dict[str, Any]]]
 

@@ -20,7 +20,7 @@ from real_data import DATA, SOURCE, answers, submitted_plans
 
 from travelplanner_benchmark import planning_prompt, prepare
 from travelplanner_metric import Reward, judge
-from travelplanner_metric.database import open_database
+from travelplanner_metric.sandbox import open_database
 
 SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
 BATCH, REPEATS = 64, 5
@@ -68,7 +68,7 @@ def one_plan(*, by_path: bool) -> str:
     tables = open_database(full_database())
     database = str(full_database()) if by_path else tables
     for name in tables.files:
-        tables.table(name)
+        tables.load(name)
     distinct = {json.dumps(plan): (split, position) for split, position, plan in submitted_plans() if plan}
     texts, loading, judging = list(distinct), 0.0, 0.0
     for start in range(0, len(texts), BATCH):

@@ -8,7 +8,7 @@ from typing import Any
 from real_data import DATABASE, answers, rows, submitted_plans
 
 from travelplanner_metric import judge
-from travelplanner_metric.verdict import failures_of
+from travelplanner_metric.scoring import failures_of
 
 
 def real_plans() -> Iterator[tuple[str, int, Any]]:

@@ -4,21 +4,27 @@ import random
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
-from travelplanner_metric.database import Database
-from travelplanner_metric.errors import InputError, quoted, warn
-from travelplanner_metric.query import Request
-from travelplanner_metric.records import (
+from travelplanner_metric.core import InputError, quoted, warn
+from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
     CITIES,
     DISTANCES,
-    FLIGHTS,
     NO_PLACES,
     RESTAURANTS,
+    SELF_DRIVING,
+    TAXI,
+    Request,
+    flight_line,
+    leg_text,
+    place_line,
+    road_line,
 )
-from travelplanner_metric.terms import FLIGHT_LABEL, SELF_DRIVING, TAXI
+from travelplanner_metric.sandbox import Database
+
+_Table = TypeVar("_Table")
 
 
 def greedy_plan(request: Request, database: Database, seed: int) -> list[dict[str, Any]]:
@@ -41,7 +47,7 @@ def greedy_plan(request: Request, database: Database, seed: int) -> list[dict[st
         plan.append(
             {
                 "day": position + 1,
-                "current_city": f"from {origin} to {destination}" if moves else destination,
+                "current_city": leg_text((origin, destination)) if moves else destination,
                 "transportation": _transport(database, origin, destination, request.dates[position]) if moves else "-",
                 "breakfast": meal,
                 "attraction": f"{chance.choice(sights).name}, {city};" if sights else "-",
@@ -57,7 +63,7 @@ def _cities(request: Request, database: Database) -> list[str]:
     if request.days == 3:
         return [request.dest]
     wanted = request.days // 2
-    cities = [city for city, state in _table(database, CITIES).items() if state == request.dest]
+    cities = [city for city, state in _required(database.cities(), CITIES).items() if state == request.dest]
     if len(cities) < wanted:
         raise InputError(
             f"Query {request.sample_id} visits {wanted} cities in {quoted(request.dest)}, where the city table has "
@@ -68,31 +74,28 @@ def _cities(request: Request, database: Database) -> list[str]:
 
 def _transport(database: Database, origin: str, destination: str, date: str) -> str:
     """By the listed price, of one seat or one car."""
-    leg = f"from {origin} to {destination}"
+    leg = origin, destination
     offers = []
-    if (flights := database.table(FLIGHTS)) is None:
+    if (flights := database.flights()) is None:
         warn("The flights table is missing, so the baseline goes by road only. `travelplanner download` gets it.")
     else:
-        for flight in flights.search(origin, destination, date):
-            times = f"Departure Time: {flight.departure_time}, Arrival Time: {flight.arrival_time}"
-            offers.append((flight.price, f"{FLIGHT_LABEL}{flight.flight_number}, {leg}, {times}"))
-    if road := _table(database, DISTANCES).get((origin, destination)):
-        offers += [(road.cost(mode), f"{mode.capitalize()}, {leg}") for mode in (SELF_DRIVING, TAXI)]
+        offers += [(flight.price, flight_line(flight)) for flight in flights.search(*leg, date)]
+    if road := _required(database.roads(), DISTANCES).get(leg):
+        offers += [(road.cost(mode), road_line(mode, leg)) for mode in (SELF_DRIVING, TAXI)]
     return min(offers, key=lambda offer: offer[0])[1] if offers else "-"
 
 
 def _cheapest(rows: Sequence[Any], price: str) -> str:
     row = min(rows, key=attrgetter(price), default=None)
-    return f"{row.name}, {row.city}" if row else "-"
+    return place_line(row) if row else "-"
 
 
 def _places(database: Database, kind: str, city: str) -> Sequence[Any]:
-    rows: Sequence[Any] = _table(database, kind).get(city, NO_PLACES).rows
-    return rows
+    return _required(database.places(kind), kind).get(city, NO_PLACES).rows
 
 
-def _table(database: Database, name: str) -> Any:
-    if (table := database.table(name)) is None:
+def _required(table: _Table | None, name: str) -> _Table:
+    if table is None:
         raise InputError(
             f"The greedy search needs the {name} table, which is missing. Get the database with "
             "`travelplanner download`, and pass its folder as --database."

@@ -1,7 +1,7 @@
 """The sole-planning prompt. It gives the answer's form and no hint about the checks, which upstream forbids."""
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.query import Request, Row, read_request
+from travelplanner_metric.core import InputError
+from travelplanner_metric.data import Request, Row, read_request
 
 PLAN_FORMAT = """\
 Write the plan as a JSON list with one object for each day, in this form:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from travelplanner_metric.records import LAYOUTS, Road
+from travelplanner_metric.data import LAYOUTS, Road
 
 
 def format_table(kind: str, rows: Sequence[Any]) -> str:

@@ -1,12 +1,11 @@
 """Scoring for TravelPlanner. The names below are the public interface; the modules are internal."""
 
-from .errors import InputError, TravelPlannerWarning
+from .core import RELEASE as __version__
+from .core import InputError, TravelPlannerWarning
+from .inputs import read_submission
 from .parsing import parse_plan
 from .reward import Reward
-from .scoring import judge, score
-from .submission import read_submission
-from .verdict import Verdict
-from .versions import RELEASE as __version__
+from .scoring import Verdict, judge, score
 
 __all__ = [
     "InputError",

@@ -8,18 +8,12 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from .batches import as_sequence, require_equal_lengths
-from .database import ROW_ALONE, Database, open_database
-from .errors import InputError, quoted, warn
-from .predictions import read_prediction
-from .query import COLUMNS, Query, Row, read_query
-from .rates import RATES, plan_counts
-from .rows import iter_rows
-from .rules import rule_set
-from .sandbox import Sandbox
-from .terms import MEALS
-from .trip import Trip
-from .verdict import judge_trip, read_trip
+from .constraints import Trip, rule_set
+from .core import InputError, quoted, warn
+from .data import COLUMNS, MEALS, Query, Row, read_query
+from .inputs import as_sequence, iter_rows, read_prediction, require_equal_lengths
+from .sandbox import ROW_ALONE, Database, Sandbox, open_database
+from .scoring import RATES, judge_trip, plan_counts, read_trip
 
 PRESETS = {
     "sum": dict.fromkeys(RATES[1:], 1.0),
@@ -63,7 +57,7 @@ class Reward:
         tables = ROW_ALONE if database in ("auto", "reference") else open_database(database)
         self.database = "reference" if tables is ROW_ALONE else os.path.abspath(os.path.expanduser(database))
         for name in tables.files:  # a damaged table shows now, and workers find the flights indexed
-            tables.table(name)
+            tables.load(name)
         tables.announce()
         self._fingerprint = sorted(tables.files), tables.fingerprint
         self.answers = self.unverified = 0

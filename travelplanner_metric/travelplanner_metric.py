@@ -5,64 +5,20 @@ from typing import Any
 import datasets
 import evaluate
 
-from .batches import as_sequence, require_equal_lengths
-from .database import DatabaseOption, open_database
-from .errors import InputError
-from .result import result_of
-from .rows import iter_rows
-from .rules import rule_set
-from .run import judge_all
-from .scoring import score
-from .transport import DecodedPredictions, RowEncoder, decode_rows, encode_prediction
-from .upstream import CITATION
-
-# evaluate's loader copies only the modules that this file names, so it also names those used indirectly.
-# isort: split
-from .attempts import __name__ as _
-from .bill import __name__ as _
-from .breakdown import __name__ as _
-from .commonsense import __name__ as _
-from .downloads import __name__ as _
-from .flight_index import __name__ as _
-from .hard import __name__ as _
-from .intervals import __name__ as _
-from .known_queries import __name__ as _
-from .literals import __name__ as _
-from .memo import __name__ as _
-from .outcomes import __name__ as _
-from .pairing import __name__ as _
-from .paper import __name__ as _
-from .parse_dates import __name__ as _
-from .parse_days import __name__ as _
-from .parse_drafts import __name__ as _
-from .parse_entries import __name__ as _
-from .parse_json import __name__ as _
-from .parse_labels import __name__ as _
-from .parse_literals import __name__ as _
-from .parse_markup import __name__ as _
-from .parse_names import __name__ as _
-from .parse_outline import __name__ as _
-from .parse_places import __name__ as _
-from .parse_prose import __name__ as _
-from .parse_shapes import __name__ as _
-from .parse_tables import __name__ as _
-from .parse_travel import __name__ as _
-from .parsing import __name__ as _
-from .predictions import __name__ as _
-from .query import __name__ as _
-from .rates import __name__ as _
-from .records import __name__ as _
-from .reference import __name__ as _
-from .sandbox import __name__ as _
-from .signature import __name__ as _
-from .storage import __name__ as _
-from .strict import __name__ as _
-from .tables import __name__ as _
-from .terms import __name__ as _
-from .text_files import __name__ as _
-from .trip import __name__ as _
-from .verdict import __name__ as _
-from .versions import __name__ as _
+from travelplanner_metric.constraints import rule_set
+from travelplanner_metric.core import InputError
+from travelplanner_metric.data import CITATION
+from travelplanner_metric.inputs import (
+    DecodedPredictions,
+    RowEncoder,
+    as_sequence,
+    decode_rows,
+    encode_prediction,
+    iter_rows,
+    require_equal_lengths,
+)
+from travelplanner_metric.sandbox import DatabaseOption, open_database
+from travelplanner_metric.scoring import judge_all, result_of, score
 
 _WRITTEN_AT_ONCE = 1000
 

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from travelplanner_metric.query import Request
-from travelplanner_metric.records import ACCOMMODATIONS, ATTRACTIONS, FLIGHTS, RESTAURANTS
-from travelplanner_metric.terms import SELF_DRIVING, TAXI
+from travelplanner_metric.data import ACCOMMODATIONS, ATTRACTIONS, FLIGHTS, RESTAURANTS, SELF_DRIVING, TAXI, Request
 
 ENDINGS = {
     "plan": "With an answer",

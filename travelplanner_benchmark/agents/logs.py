@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from travelplanner_metric.errors import InputError, listed, warn
-from travelplanner_metric.predictions import Undelivered
-from travelplanner_metric.query import Request
-from travelplanner_metric.submission_files import Entry, SubmissionFile
+from travelplanner_metric.core import InputError, listed, warn
+from travelplanner_metric.data import Request
+from travelplanner_metric.inputs import Entry, SubmissionFile, Undelivered
 
 from .analysis import analyse_episodes
 from .samples import EPISODE, SETUP, prediction_of, row_digest

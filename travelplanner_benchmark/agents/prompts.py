@@ -5,9 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from travelplanner_metric.errors import InputError, MissingPathError, listed, quoted
-from travelplanner_metric.query import Request
-from travelplanner_metric.text_files import decode
+from travelplanner_metric.core import InputError, MissingPathError, decode, listed, quoted
+from travelplanner_metric.data import Request
 
 from ..environment.episode import MAX_STEPS
 from ..environment.protocol import Mode, tools_of

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.predictions import Undelivered
-from travelplanner_metric.query import Query, Request, read_request
-from travelplanner_metric.storage import short_digest, stamp
+from travelplanner_metric.core import InputError, short_digest, stamp
+from travelplanner_metric.data import Query, Request, read_request
+from travelplanner_metric.inputs import Undelivered
 
 from ..dataset.sources import source_folder
 from ..dataset.splits import load_rows

@@ -8,10 +8,9 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from travelplanner_metric import judge
-from travelplanner_metric.query import Query, read_query
-from travelplanner_metric.rates import RATES, plan_counts
-from travelplanner_metric.signature import format_signature, signature_fields
-from travelplanner_metric.storage import short_digest
+from travelplanner_metric.core import short_digest
+from travelplanner_metric.data import Query, read_query
+from travelplanner_metric.scoring import RATES, format_signature, plan_counts, signature_fields
 
 from ..environment.searches import database_for
 from .samples import load_requests, prediction_of, request_of, row_digest

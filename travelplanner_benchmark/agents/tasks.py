@@ -17,12 +17,10 @@ from travelplanner_benchmark.agents.scorer import travelplanner
 from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_plan
 from travelplanner_benchmark.dataset.columns import SPLITS
 from travelplanner_benchmark.environment.searches import database_for
-from travelplanner_metric.database import Database
-from travelplanner_metric.errors import InputError, listed, quoted, warn
-from travelplanner_metric.query import Request, read_query
-from travelplanner_metric.records import FLIGHTS
-from travelplanner_metric.rules import rule_set
-from travelplanner_metric.upstream import TABLE_FILES
+from travelplanner_metric.constraints import rule_set
+from travelplanner_metric.core import InputError, listed, quoted, warn
+from travelplanner_metric.data import FLIGHTS, TABLE_FILES, Request, read_query
+from travelplanner_metric.sandbox import Database
 
 TASK_VERSION = 1  # raise it whenever a default prompt or an agent's loop changes
 
@@ -93,7 +91,7 @@ class _Setup:
         self.database = _settled_database(database, self.requests[0])
         self.tables.announce()
         for name in self.tables.files:  # a damaged table would otherwise fail the samples that look into it
-            self.tables.table(name)
+            self.tables.load(name)
 
     def task(self, prompt: str, solver: Solver) -> Task:
         samples = [
@@ -125,7 +123,7 @@ def _settled_database(option: str, request: Request) -> str:
 
 
 def _require_tables(database: Database) -> None:
-    missing = [name for name in TABLE_FILES if database.table(name) is None]
+    missing = [name for name in TABLE_FILES if not database.load(name)]
     way_out = "Get the database with `travelplanner download`, and pass its folder as the database."
     if missing == [FLIGHTS]:
         warn(f"The flights table is missing, so the agent finds no flights and its scores aren't comparable. {way_out}")

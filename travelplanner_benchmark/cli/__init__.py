@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from travelplanner_metric import InputError, TravelPlannerWarning, __version__
-from travelplanner_metric.errors import printable
+from travelplanner_metric.core import printable
 
 COMMANDS = {
     "demo": "build, load and score the invented sample, with no network",

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from travelplanner_metric.query import read_request
+from travelplanner_metric.data import read_request
 
 from ..baseline import greedy_plan
 from ..dataset.splits import load_rows

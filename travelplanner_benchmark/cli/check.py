@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from travelplanner_metric.errors import printable
+from travelplanner_metric.core import printable
 
 from ..leaderboard.findings import ERROR
 from ..leaderboard.upload import upload_findings

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from travelplanner_metric.errors import InputError, warn
+from travelplanner_metric.core import InputError, warn
 
 from ..reports.comparison import compare_runs
 from ..reports.exports import as_csv, as_latex, as_markdown

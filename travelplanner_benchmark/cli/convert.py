@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from travelplanner_metric.errors import listed, warn
+from travelplanner_metric.core import listed, warn
 
 from ..agents.analysis import format_episodes
 from ..leaderboard.findings import ERROR, plan_findings

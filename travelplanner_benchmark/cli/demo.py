@@ -7,8 +7,8 @@ from pathlib import Path
 
 import travelplanner_metric
 from travelplanner_metric import read_submission
-from travelplanner_metric.rows import read_queries
-from travelplanner_metric.run import judge_all
+from travelplanner_metric.inputs import read_queries
+from travelplanner_metric.scoring import judge_all
 
 from ..dataset.build import prepare
 from ..reports.page import render_page

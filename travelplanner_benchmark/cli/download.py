@@ -5,10 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from travelplanner_metric.downloads import download
-from travelplanner_metric.errors import DownloadError, warn
-from travelplanner_metric.storage import StoredFile, atomic_file
-from travelplanner_metric.upstream import SPLIT_FILES, TABLE_FILES, UpstreamFile
+from travelplanner_metric.core import DownloadError, StoredFile, atomic_file, warn
+from travelplanner_metric.data import SPLIT_FILES, TABLE_FILES, UpstreamFile
+from travelplanner_metric.sandbox import download
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,11 +4,10 @@ import os
 from argparse import Namespace
 from typing import Any, NamedTuple
 
-from travelplanner_metric.errors import InputError, MissingPathError, warn
-from travelplanner_metric.query import Request, read_query, read_request
-from travelplanner_metric.run import Run, judge_all
-from travelplanner_metric.submission import Answer, line_up
-from travelplanner_metric.submission_files import SubmissionFile, read_submission_file
+from travelplanner_metric.core import InputError, MissingPathError, warn
+from travelplanner_metric.data import Request, read_query, read_request
+from travelplanner_metric.inputs import Answer, SubmissionFile, line_up, read_submission_file
+from travelplanner_metric.scoring import Run, judge_all
 
 from ..agents.logs import Log, is_log, read_log
 from ..dataset.splits import load_rows

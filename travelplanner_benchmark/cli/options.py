@@ -5,9 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.rules import RULE_SETS
-from travelplanner_metric.storage import write_atomically
+from travelplanner_metric.constraints import RULE_SETS
+from travelplanner_metric.core import InputError, write_atomically
 
 from ..dataset.columns import SPLITS
 

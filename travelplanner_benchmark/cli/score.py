@@ -6,10 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.result import result_of
-from travelplanner_metric.run import Run
-from travelplanner_metric.upstream import TABLE_FILES
+from travelplanner_metric.core import InputError
+from travelplanner_metric.data import TABLE_FILES
+from travelplanner_metric.scoring import Run, result_of
 
 from ..reports.scored import Scored, scored_run
 from ..reports.terminal import format_result

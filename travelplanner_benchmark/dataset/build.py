@@ -8,9 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.storage import cache_folder, short_digest
-from travelplanner_metric.versions import RELEASE
+from travelplanner_metric.core import RELEASE, InputError, cache_folder, short_digest
 
 from .columns import CONFIGS, FORMAT_VERSION, PARSE_ERRORS
 from .sources import Source, read_source

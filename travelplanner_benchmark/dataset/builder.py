@@ -9,8 +9,8 @@ from travelplanner_benchmark.dataset.build import input_digest
 from travelplanner_benchmark.dataset.columns import CONFIGS
 from travelplanner_benchmark.dataset.sources import Source, read_source, source_folder
 from travelplanner_benchmark.dataset.splits import Split, report_parse_errors
-from travelplanner_metric.upstream import CITATION, DATASET
-from travelplanner_metric.versions import RELEASE
+from travelplanner_metric.core import RELEASE
+from travelplanner_metric.data import CITATION, DATASET
 
 
 def _feature(kind: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from jinja2 import StrictUndefined, Template
 
-from travelplanner_metric.upstream import CITATION
+from travelplanner_metric.data import CITATION
 
 from .columns import CONFIGS
 

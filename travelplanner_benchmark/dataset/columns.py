@@ -5,10 +5,8 @@ A type is a name such as "int64", a list holding its item's type, or a dict of i
 
 from typing import Any, get_type_hints
 
-from travelplanner_metric.errors import quoted
-from travelplanner_metric.literals import whole_number
-from travelplanner_metric.records import LAYOUTS
-from travelplanner_metric.terms import PLAN_FIELDS
+from travelplanner_metric.core import quoted, whole_number
+from travelplanner_metric.data import LAYOUTS, PLAN_FIELDS
 
 # Raise this when a built folder's layout or columns change.
 FORMAT_VERSION = 1

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from travelplanner_metric.downloads import download
-from travelplanner_metric.errors import InputError, MissingPathError, quoted, warn
-from travelplanner_metric.upstream import SPLIT_FILES
+from travelplanner_metric.core import InputError, MissingPathError, quoted, warn
+from travelplanner_metric.data import SPLIT_FILES
+from travelplanner_metric.sandbox import download
 
 from .columns import SPLITS
 

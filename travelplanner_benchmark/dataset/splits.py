@@ -11,17 +11,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from travelplanner_metric.errors import InputError, listed, quoted, warn
-from travelplanner_metric.known_queries import SAMPLE_CITIES
-from travelplanner_metric.literals import read_literal
-from travelplanner_metric.query import read_constraints, read_entries, read_query
-from travelplanner_metric.records import LAYOUTS
-from travelplanner_metric.reference import read_content, read_subject
-from travelplanner_metric.signature import reordered_split
-from travelplanner_metric.storage import cache_folder, write_atomically
-from travelplanner_metric.text_files import csv_columns
-from travelplanner_metric.upstream import SPLIT_FILES
-from travelplanner_metric.versions import RELEASE
+from travelplanner_metric.core import (
+    RELEASE,
+    InputError,
+    cache_folder,
+    csv_columns,
+    listed,
+    quoted,
+    read_literal,
+    warn,
+    write_atomically,
+)
+from travelplanner_metric.data import (
+    LAYOUTS,
+    SAMPLE_CITIES,
+    SPLIT_FILES,
+    read_constraints,
+    read_content,
+    read_entries,
+    read_query,
+    read_subject,
+    reordered_split,
+)
 
 from .columns import BENCHMARK, FORMAT_VERSION, REFERENCE_ENTRIES, SOURCE_COLUMNS, SPLITS, conform
 from .sources import Source, read_source

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from travelplanner_metric.commonsense import CHECKS
-from travelplanner_metric.query import CONSTRAINTS
-from travelplanner_metric.rates import RATES
-from travelplanner_metric.records import LAYOUTS
-from travelplanner_metric.upstream import SPLIT_FILES
+from travelplanner_metric.constraints import COMMONSENSE_CHECKS
+from travelplanner_metric.data import CONSTRAINTS, LAYOUTS, SPLIT_FILES
+from travelplanner_metric.scoring import RATES
 
 from .columns import FORMAT_VERSION
 from .splits import LEVELS, Split
@@ -30,7 +28,7 @@ def _of_split(split: Split) -> dict[str, Any]:
         name: [wish for row in rows if (wish := (row["local_constraint"] or {}).get(name))] for name in CONSTRAINTS
     }
     denominators: dict[str, int | None] = dict.fromkeys(RATES, len(rows))
-    denominators["commonsense_micro_pass_rate"] = len(CHECKS) * len(rows)
+    denominators["commonsense_micro_pass_rate"] = len(COMMONSENSE_CHECKS) * len(rows)
     denominators["hard_micro_pass_rate"] = len(rows) + sum(map(len, wishes.values())) if labelled else None
     records: Counter[str] = Counter()
     for entry in entries:

@@ -4,16 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
-from travelplanner_metric.bill import official_bill
-from travelplanner_metric.commonsense import within_sandbox
-from travelplanner_metric.database import Database, DatabaseOption
-from travelplanner_metric.errors import quoted
-from travelplanner_metric.literals import read_literal, whole_number
+from travelplanner_metric.constraints import Trip, official_bill, within_sandbox
+from travelplanner_metric.core import quoted, read_literal, whole_number
+from travelplanner_metric.data import CONSTRAINTS, FIELDS, Query, Request, Row, is_filled, read_request
 from travelplanner_metric.parsing import MAX_ANSWER_LENGTH
-from travelplanner_metric.query import CONSTRAINTS, Query, Request, Row, read_request
-from travelplanner_metric.sandbox import Sandbox
-from travelplanner_metric.terms import FIELDS, is_filled
-from travelplanner_metric.trip import Trip
+from travelplanner_metric.sandbox import Database, DatabaseOption, Sandbox
 
 from .outcomes import Result, bad_argument
 from .searches import database_for

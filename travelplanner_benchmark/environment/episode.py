@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from travelplanner_metric.database import DatabaseOption
-from travelplanner_metric.query import Request, Row, read_request
+from travelplanner_metric.data import Request, Row, read_request
+from travelplanner_metric.sandbox import DatabaseOption
 
 from .costs import enquire
 from .notebook import Notebook

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from travelplanner_metric.errors import InputError, quoted
-from travelplanner_metric.terms import SELF_DRIVING, TAXI
+from travelplanner_metric.core import InputError, quoted
+from travelplanner_metric.data import SELF_DRIVING, TAXI
 
 Mode = Literal["two-stage", "sole-planning"]
 

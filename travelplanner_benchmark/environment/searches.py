@@ -4,10 +4,8 @@ import datetime
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from travelplanner_metric.database import Database, DatabaseOption, open_database
-from travelplanner_metric.errors import quoted
-from travelplanner_metric.query import Request
-from travelplanner_metric.records import (
+from travelplanner_metric.core import quoted
+from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
     CITIES,
@@ -15,8 +13,12 @@ from travelplanner_metric.records import (
     FLIGHTS,
     NO_PLACES,
     RESTAURANTS,
+    SELF_DRIVING,
+    TAXI,
+    Request,
+    without_state,
 )
-from travelplanner_metric.terms import SELF_DRIVING, TAXI, without_state
+from travelplanner_metric.sandbox import Database, DatabaseOption, open_database
 
 from ..table_text import format_road_trip, format_table
 from .outcomes import Result, bad_argument
@@ -113,7 +115,7 @@ def search(database: Database, tool: str, arguments: Sequence[Any]) -> Result:
 
 
 def _cities(database: Database, state: str) -> Result:
-    if (states := database.table(CITIES)) is None:
+    if (states := database.cities()) is None:
         return _missing(CITIES)
     cities = [city for city, its_state in states.items() if its_state == state]
     return Result(str(cities) if cities else "Invalid State")  # the rules count either as a success
@@ -124,7 +126,7 @@ def _flights(database: Database, origin: str, destination: str, date: str) -> Re
         return bad_argument(f"{quoted(date)} is not a date in the form YYYY-MM-DD.")
     if problem := _unknown_city(database, origin, destination):
         return problem
-    if (index := database.table(FLIGHTS)) is None:
+    if (index := database.flights()) is None:
         return _missing(FLIGHTS)
     if flights := index.search(origin, destination, date):
         return Result(format_table(FLIGHTS, flights))
@@ -134,19 +136,20 @@ def _flights(database: Database, origin: str, destination: str, date: str) -> Re
 def _road_trip(database: Database, origin: str, destination: str, mode: str) -> Result:
     if mode not in (SELF_DRIVING, TAXI):
         return bad_argument(f"The mode must be {SELF_DRIVING} or {TAXI}, not {quoted(mode)}.")
-    if (roads := database.table(DISTANCES)) is None:
+    if (roads := database.roads()) is None:
         return _missing(DISTANCES)
     origin, destination = leg = without_state(origin), without_state(destination)
     # A pair with no row and a pair with an unusable one are worded differently.
     if leg not in roads:
         return Result(f"{mode}, from {origin} to {destination}, no valid information.")
-    return Result(format_road_trip(mode, origin, destination, roads[leg]) if roads[leg] else "No valid information.")
+    road = roads[leg]
+    return Result(format_road_trip(mode, origin, destination, road) if road else "No valid information.")
 
 
 def _places(database: Database, kind: str, city: str) -> Result:
     if problem := _unknown_city(database, city):
         return problem
-    if (by_city := database.table(kind)) is None:
+    if (by_city := database.places(kind)) is None:
         return _missing(kind)
     rows = by_city.get(city, NO_PLACES).rows
     return Result(format_table(kind, rows) if rows else f"There is no {kind.removesuffix('s')} in this city.")
@@ -160,7 +163,7 @@ def _is_date(text: str) -> bool:
 
 
 def _unknown_city(database: Database, *cities: str) -> Result | None:
-    states = database.table(CITIES)
+    states = database.cities()
     for city in cities:
         if states is not None and city not in states:
             problem = "a state, not a city" if city in states.values() else "not a city in the database"

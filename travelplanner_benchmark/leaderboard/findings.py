@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from travelplanner_metric.errors import quoted
-from travelplanner_metric.query import Request
-from travelplanner_metric.terms import FIELDS, FLIGHT, billed_mode, is_filled, split_place
-from travelplanner_metric.trip import NO_LEG, Day, Failure, NotText
+from travelplanner_metric.constraints import NO_LEG, Day, Failure, NotText
+from travelplanner_metric.core import quoted
+from travelplanner_metric.data import FIELDS, FLIGHT, Request, billed_mode, is_filled, split_place
 
 ERROR, WARNING = "error", "warning"
 

@@ -5,13 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from travelplanner_metric.errors import InputError, listed
-from travelplanner_metric.json_records import json_values
-from travelplanner_metric.predictions import read_prediction
-from travelplanner_metric.submission import Answer
-from travelplanner_metric.submission_files import SubmissionFile
-from travelplanner_metric.terms import is_filled
-from travelplanner_metric.text_files import decode
+from travelplanner_metric.core import InputError, decode, listed
+from travelplanner_metric.data import is_filled
+from travelplanner_metric.inputs import Answer, SubmissionFile, json_values, read_prediction
 
 from .findings import ERROR, WARNING, Finding, plan_findings
 

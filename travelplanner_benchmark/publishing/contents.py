@@ -5,7 +5,7 @@ import re
 from importlib.resources import files
 from typing import NamedTuple
 
-from travelplanner_metric.errors import InputError, quoted, warn
+from travelplanner_metric.core import InputError, quoted, warn
 
 from ..dataset.build import STATISTICS, build_files
 from ..dataset.columns import SPLITS

@@ -7,8 +7,7 @@ from typing import Any
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.hf_api import RepoFile
 
-from travelplanner_metric.errors import InputError, warn
-from travelplanner_metric.versions import RELEASE
+from travelplanner_metric.core import RELEASE, InputError, warn
 
 from ..dataset.build import DATA_FILE
 from .contents import Contents

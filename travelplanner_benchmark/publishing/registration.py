@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from travelplanner_metric.storage import write_atomically
+from travelplanner_metric.core import write_atomically
 
 RE_EXPORT = "from travelplanner_metric.travelplanner_metric import TravelPlanner  # noqa: F401\n"
 

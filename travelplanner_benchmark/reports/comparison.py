@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from travelplanner_metric.errors import InputError, warn
-from travelplanner_metric.outcomes import FINAL, MICRO_RATES, Outcome, tally
-from travelplanner_metric.rates import RATES
-from travelplanner_metric.verdict import failures_of
+from travelplanner_metric.core import InputError, warn
+from travelplanner_metric.scoring import FINAL, MICRO_RATES, RATES, Outcome, failures_of, tally
 
 from .paired import bootstrap_interval, holm, sign_flip_p_value, wald_interval, wald_p_value
 from .scored import Scored

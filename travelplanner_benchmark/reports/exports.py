@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from travelplanner_metric.errors import printable
-from travelplanner_metric.rates import RATES
+from travelplanner_metric.core import printable
+from travelplanner_metric.scoring import RATES
 
 from .tables import Table, causes_table, differences_table, run_constraints_table, runs_table
 from .wording import SAMPLE_NOTICE, conclusion

@@ -1,10 +1,9 @@
 """Judges a run's plans again, so that a page can show `official` beside `strict`."""
 
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.outcomes import Outcome, outcomes_of
-from travelplanner_metric.predictions import Reading
-from travelplanner_metric.rules import OFFICIAL, STRICT
-from travelplanner_metric.verdict import judge_reading
+from travelplanner_metric.constraints import OFFICIAL, STRICT
+from travelplanner_metric.core import InputError
+from travelplanner_metric.inputs import Reading
+from travelplanner_metric.scoring import Outcome, judge_reading, outcomes_of
 
 from .scored import Scored
 

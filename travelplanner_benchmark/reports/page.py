@@ -10,10 +10,9 @@ import jinja2
 from markupsafe import Markup
 
 from travelplanner_metric import __version__
-from travelplanner_metric.breakdown import in_level_order
-from travelplanner_metric.errors import printable
-from travelplanner_metric.outcomes import Outcome, tally
-from travelplanner_metric.terms import PLAN_FIELDS
+from travelplanner_metric.core import printable
+from travelplanner_metric.data import PLAN_FIELDS
+from travelplanner_metric.scoring import Outcome, in_level_order, tally
 
 from . import tables, wording
 from .other_rules import under_each_rules

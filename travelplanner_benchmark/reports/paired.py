@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from travelplanner_metric.intervals import Z, bootstrap
+from travelplanner_metric.scoring import Z, bootstrap
 
 _MOST_STEPS = 3 * 10**8  # about a second of exact counting
 

@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from travelplanner_metric.breakdown import NO_LEVEL
-from travelplanner_metric.errors import printable, quoted
-from travelplanner_metric.outcomes import Outcome
-from travelplanner_metric.query import Query
-from travelplanner_metric.terms import PLAN_FIELDS, is_filled
-from travelplanner_metric.trip import Failure, NotText
-from travelplanner_metric.verdict import bill_of, failures_of
+from travelplanner_metric.constraints import Failure, NotText
+from travelplanner_metric.core import printable, quoted
+from travelplanner_metric.data import PLAN_FIELDS, Query, is_filled
+from travelplanner_metric.scoring import NO_LEVEL, Outcome, bill_of, failures_of
 
 from .scored import Scored
 from .wording import query_label

@@ -6,15 +6,10 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from travelplanner_metric.commonsense import CHECKS as COMMONSENSE_CHECKS
-from travelplanner_metric.errors import InputError
-from travelplanner_metric.hard import CHECKS as HARD_CHECKS
-from travelplanner_metric.outcomes import outcomes_of
-from travelplanner_metric.query import Query
-from travelplanner_metric.rates import total_counts
-from travelplanner_metric.result import analysis_of
-from travelplanner_metric.trip import Failure
-from travelplanner_metric.verdict import Verdict
+from travelplanner_metric.constraints import COMMONSENSE_CHECKS, HARD_CHECKS, Failure
+from travelplanner_metric.core import InputError
+from travelplanner_metric.data import Query
+from travelplanner_metric.scoring import Verdict, analysis_of, outcomes_of, total_counts
 
 from ..agents.analysis import format_episodes
 from .scored import Scored

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from travelplanner_metric.outcomes import Outcome, outcomes_of
-from travelplanner_metric.result import DIGEST_LENGTH, analysis_of, result_of
-from travelplanner_metric.run import Run
+from travelplanner_metric.scoring import DIGEST_LENGTH, Outcome, Run, analysis_of, outcomes_of, result_of
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from travelplanner_metric.outcomes import FINAL
+from travelplanner_metric.scoring import FINAL
 
 from .wording import CONSTRAINT_TITLES, FAILURE_TITLES, RATE_TITLES, p_value, percent, points, signed_span, span
 

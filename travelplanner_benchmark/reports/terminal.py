@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from travelplanner_metric.errors import printable
-from travelplanner_metric.outcomes import Outcome
+from travelplanner_metric.core import printable
+from travelplanner_metric.scoring import Outcome
 
 from . import tables
 from .scored import Scored

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from travelplanner_metric.outcomes import FINAL
+from travelplanner_metric.scoring import FINAL
 
 SAMPLE_NOTICE = "This is the invented sample, not the real benchmark."
 

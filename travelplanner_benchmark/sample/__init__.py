@@ -2,7 +2,7 @@
 
 import hashlib
 
-from travelplanner_metric.storage import cache_folder, write_atomically
+from travelplanner_metric.core import cache_folder, write_atomically
 
 from .files import sample_files
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from travelplanner_metric.records import (
+from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
     CITIES,
@@ -16,10 +16,11 @@ from travelplanner_metric.records import (
     FLIGHTS,
     LAYOUTS,
     RESTAURANTS,
+    SELF_DRIVING,
+    TABLE_FILES,
+    TAXI,
     read_road,
 )
-from travelplanner_metric.terms import SELF_DRIVING, TAXI
-from travelplanner_metric.upstream import TABLE_FILES
 
 from ..dataset.columns import SOURCE_COLUMNS
 from ..table_text import format_road_trip, format_table

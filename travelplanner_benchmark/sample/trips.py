@@ -4,9 +4,16 @@ import math
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from travelplanner_metric.query import ROOM_TYPES
-from travelplanner_metric.records import Accommodation, Restaurant, read_road
-from travelplanner_metric.terms import FIELDS, MEALS, SELF_DRIVING, TAXI
+from travelplanner_metric.data import (
+    FIELDS,
+    MEALS,
+    ROOM_TYPES,
+    SELF_DRIVING,
+    TAXI,
+    Accommodation,
+    Restaurant,
+    read_road,
+)
 
 from . import world
 

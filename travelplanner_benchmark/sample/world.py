@@ -5,7 +5,7 @@ import zlib
 from functools import cache
 from itertools import permutations
 
-from travelplanner_metric.records import Accommodation, Attraction, Flight, Restaurant
+from travelplanner_metric.data import Accommodation, Attraction, Flight, Restaurant
 
 # City: its state, and its position in kilometres.
 CITIES = {

@@ -1,0 +1,453 @@
+"""The Inspect tasks with scripted models, and their logs as submissions."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+inspect_ai = pytest.importorskip("inspect_ai", reason="the agents extra (inspect-ai) is not installed")
+
+import anyio  # noqa: E402
+from inspect_ai.log import read_eval_log, write_eval_log  # noqa: E402
+from inspect_ai.model import ModelOutput  # noqa: E402
+from inspect_ai.solver import generate  # noqa: E402
+from scripted_models import Scripted, acting, calling, is_planner, replying, travel_agent, turn_of  # noqa: E402
+from support import REPOSITORY, edit_cell, read_jsonl  # noqa: E402
+
+from travelplanner_benchmark.agents.scorer import travelplanner  # noqa: E402
+from travelplanner_benchmark.agents.tasks import sole_planning, two_stage  # noqa: E402
+from travelplanner_metric import InputError, TravelPlannerWarning, score  # noqa: E402
+from travelplanner_metric.scoring.rates import RATES  # noqa: E402
+
+QUIET = {"display": "none", "ctl_server": False, "log_realtime": False}
+FULL = ModelOutput.from_content("scripted", "Day 1: the prompt is too long", stop_reason="model_length")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _inspects_own_folders(tmp_path_factory):
+    home = tmp_path_factory.mktemp("inspect")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("INSPECT_")]:
+            patch.delenv(name)
+        for name in ("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "INSPECT_LOG_DIR"):
+            patch.setenv(name, str(home / name.lower()))
+        patch.chdir(home)
+        yield
+
+
+def run(task, model, **options):
+    (log,) = inspect_ai.eval(task, model=model.name, **QUIET, **options)
+    return log
+
+
+def metrics_of(log):
+    return {name: metric.value for name, metric in log.results.scores[-1].metrics.items()}
+
+
+def as_metrics(result, subset=""):
+    """What Inspect should show for a result of `score`."""
+    figures = {name: result[name] for name in (*RATES, "unverified_plans")}
+    return {**figures, result["signature"] + subset: result["counts"]["delivery_rate"][1]}
+
+
+def explanations(log):
+    return [sample.scores["travelplanner"].explanation for sample in log.samples]
+
+
+def scored(cli, log, *flags):
+    status, output, errors = cli("score", getattr(log, "location", log), "--json", *flags)
+    assert status == 0, errors
+    return json.loads(output), errors
+
+
+@pytest.fixture(scope="module")
+def answers(sample):
+    """By query text: the example submission, which fails in a different way on most rows."""
+    records = read_jsonl(sample / "example_submission.jsonl")
+    return {record["query"]: json.dumps(record["plan"], indent=1) if record["plan"] else "Sorry." for record in records}
+
+
+def answering(answers, form="%s", failing=()):
+    def script(messages, tools):
+        ((number, query),) = [(n, query) for n, query in enumerate(answers, 1) if query in messages[0].text]
+        if number in failing:
+            raise RuntimeError("the provider is down")
+        return form % answers[query]
+
+    return Scripted(script)
+
+
+@pytest.fixture(scope="module")
+def direct_log(answers):
+    return run(sole_planning(source="sample"), answering(answers))
+
+
+@pytest.fixture(scope="module")
+def agent_log():
+    return run(two_stage(source="sample"), Scripted(travel_agent), limit=3)
+
+
+def test_direct_gives_the_metrics_numbers_and_reasons(direct_log, answers, sample_rows, sample_database):
+    expected = score(list(answers.values()), sample_rows["validation"], database=sample_database, details=True)
+    assert metrics_of(direct_log) == as_metrics(expected)
+    assert 0 < expected["final_pass_rate"] < expected["delivery_rate"] < 1
+    assert direct_log.results.headline.metric == "final_pass_rate"
+    for sample, plan in zip(direct_log.samples, expected["plans"], strict=True):
+        assert plan.items() <= sample.scores["travelplanner"].metadata.items()
+    assert "The Gilded Turnip" in explanations(direct_log)[1]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "form"),
+    [
+        ("cot", "First the flights, then the food.\n\n```json\n%s\n```"),
+        ("react", "Thought: Done.\nAction: Finish[%s]"),
+        ("reflexion", "Action 1: Finish[%s]\nObservation 1: [great]"),
+    ],
+)
+def test_each_strategy_hands_in_its_plan(strategy, form, answers, direct_log):
+    model = answering(answers, form)
+    assert metrics_of(run(sole_planning(strategy, source="sample"), model)) == metrics_of(direct_log)
+    assert ("step by step" if strategy == "cot" else "CostEnquiry[day]") in model.seen[0][0][0]
+
+
+def test_each_attempt_counts_once(answers, sample_rows, sample_database, cli):
+    tries = dict.fromkeys(answers, 0)
+
+    def script(messages, tools):
+        query = next(query for query in answers if query in messages[0].text)
+        tries[query] += 1
+        return answers[query] if tries[query] > 1 else "Pass."
+
+    log = run(sole_planning(source="sample"), Scripted(script), epochs=inspect_ai.Epochs(3, "max"), limit=(5, 8))
+    texts, rows = list(answers.values())[5:8], sample_rows["validation"][5:8]
+    expected = score(["Pass."] * 3 + texts * 2, rows * 3, database=sample_database)
+    assert expected["counts"]["hard_micro_pass_rate"][1] == 3 * (2 + 4 + 4)
+    assert metrics_of(log) == as_metrics(expected, "|subset:3of9")
+    assert as_metrics(scored(cli, log, "--subset")[0]) == metrics_of(log)
+
+    whole, errors = scored(cli, log)
+    assert whole["counts"]["delivery_rate"] == [6, 27]
+    assert "no plan for 6 of the rows" in errors
+
+
+def test_errors_count_as_undelivered_until_a_retry(answers, direct_log, cli):
+    model = answering(answers, failing={1, 7})
+    log = run(sole_planning(source="sample"), model)
+    result, errors = scored(cli, log, "--subset")
+    assert (log.status, result["counts"]["delivery_rate"]) == ("error", [6, 9])
+    assert metrics_of(log) == as_metrics(result)
+    assert "2 attempts ended in an error (queries 1, 7)" in errors
+
+    model.script, model.seen = answering(answers).script, []
+    (retried,) = inspect_ai.eval_retry(log, **QUIET)
+    assert (len(model.seen), metrics_of(retried)) == (2, metrics_of(direct_log))
+    assert scored(cli, retried) == scored(cli, direct_log)
+
+
+def test_a_retry_on_other_tables_says_that_scores_are_stale(answers, source):
+    model = answering(answers, failing={1})
+    log = run(sole_planning(source="sample", database=str(source / "database")), model, limit=3)
+    edit_cell(next(source.glob("database/restaurants/*.csv")), 0, "Average Cost", "1")
+    model.script = answering(answers).script
+    metrics = metrics_of(inspect_ai.eval_retry(log, **QUIET)[0])
+    assert metrics["stale_scores"] == 2
+    assert any(name.endswith("|stale:2") for name in metrics)
+
+
+def test_scoring_again(direct_log, answers, sample_rows):
+    log = read_eval_log(direct_log.location)
+    again = inspect_ai.score(log, travelplanner("strict", "reference"), action="overwrite", display="none")
+    expected = score(list(answers.values()), sample_rows["validation"], rules="strict", database="reference")
+    assert metrics_of(again) == as_metrics(expected)
+    assert expected["final_pass_rate"] < metrics_of(direct_log)["final_pass_rate"]
+
+
+def test_unverified_plans_are_counted(answers):
+    elsewhere = {query: text.replace("Tansy Ferry", "Vexley") for query, text in answers.items()}
+    log = run(sole_planning(source="sample", database="reference"), answering(elsewhere), limit=1, epochs=2)
+    assert metrics_of(log)["unverified_plans"] == 2
+
+
+@pytest.mark.parametrize("limit", [{"message_limit": 4}, {"token_limit": 15}])
+def test_a_draft_cut_off_by_a_limit_is_not_a_plan(answers, limit, cli):
+    model = answering(answers, "Thought: My draft is %s\nAction: CostEnquiry[{}]")
+    log = run(sole_planning("react", source="sample"), model, limit=1, **limit)
+    assert (log.status, metrics_of(log)["delivery_rate"]) == ("success", 0)
+    assert "a limit stopped the sample" in explanations(log)[0]
+    result, errors = scored(cli, log, "--subset")
+    assert result["counts"]["delivery_rate"] == [0, 1]
+    assert "hit one of Inspect's limits" in errors
+
+
+@pytest.mark.parametrize("strategy", ["direct", "react"])
+def test_a_full_context_is_not_an_answer(strategy):
+    log = run(sole_planning(strategy, source="sample"), replying(FULL), limit=1)
+    assert explanations(log) == ["delivery: The model's context window was full."]
+
+
+def test_react_ends_at_the_step_limit_and_never_reflects():
+    model = replying("Action: CostEnquiry[{}]")
+    log = run(sole_planning("react", source="sample"), model, limit=1)
+    assert (len(model.seen), explanations(log)) == (30, ["delivery: The episode reached the step limit."])
+    assert not any("enquiries failed" in text for text in model.seen[-1][0])
+
+
+def test_reflexion_reflects_after_three_failed_enquiries_in_a_row(solutions):
+    plan = solutions["validation"][0]
+    good = f"Action: CostEnquiry[{json.dumps({**plan[1], 'people_number': 1})}]"
+    bad = 'Action: CostEnquiry[{"lunch": "Nowhere, Tansy Ferry", "people_number": 1}]'
+    model = replying(bad, bad, good, bad, bad, bad, "I made names up.", bad, f"Action: Finish[{json.dumps(plan)}]")
+    log = run(sole_planning("reflexion", source="sample"), model, limit=1)
+    assert [turn for turn, (texts, _) in enumerate(model.seen) if "enquiries failed" in texts[-1]] == [6]
+    assert "The day costs $" in model.seen[3][0][-1]
+    assert all("I made names up." in texts for texts, _ in model.seen[7:])
+    assert (len(model.seen), metrics_of(log)["final_pass_rate"]) == (9, 1)
+
+
+def test_an_agent_solves_queries_with_tool_calls(agent_log):
+    assert explanations(agent_log) == ["Every check passes."] * 3
+    assert metrics_of(agent_log)["final_pass_rate"] == 1
+
+
+def test_an_agent_solves_queries_in_text_and_plans_from_its_notes_alone():
+    model = Scripted(travel_agent)
+    log = run(two_stage("text", source="sample"), model, limit=3)
+    assert metrics_of(log)["final_pass_rate"] == 1
+    assert not any(tools for _, tools in model.seen)
+    assert not any("Average Cost" in texts[0] for texts, _ in model.seen if "# Tools" in texts[0])
+    planners = [texts for texts, _ in model.seen if "# Information" in texts[0]]
+    assert [len(texts) for texts in planners] == [1] * 3
+    assert not any("Ullswick" in texts[0] for texts in planners)  # which CitySearch listed
+
+
+def _raise(*_):
+    raise RuntimeError("the provider is down")
+
+
+ENDINGS = {
+    "invalid_actions": lambda turn, tools: acting(tools, f"Guess{turn}", "x") if turn % 2 else f"Hm, {turn}.",
+    "argument_errors": lambda turn, tools: acting(tools, "RestaurantSearch", f"Nowhere {turn}"),
+    "loop": lambda turn, tools: acting(tools, "CitySearch", "Verrow"),
+    "step_limit": lambda turn, tools: acting(tools, "NotebookWrite", str(turn)),
+    "context_limit": lambda turn, tools: FULL if turn else acting(tools, "CitySearch", "Verrow"),
+    "interrupted": lambda turn, tools: acting(tools, "Planner", "Go") if turn is not None else _raise(),
+    "plan": lambda turn, tools: acting(tools, "Planner", "Anywhere") if turn is not None else "I can't.",
+}
+
+
+@pytest.mark.parametrize("protocol", ["tools", "text"])
+def test_every_way_of_ending(protocol, answers, cli):
+    def script(messages, tools):
+        if is_planner(messages):
+            return ENDINGS["plan" if "Anywhere" in messages[0].text else "interrupted"](None, tools)
+        position = next(at for at, query in enumerate(answers) if query in messages[0].text)
+        return list(ENDINGS.values())[position](turn_of(messages), tools)
+
+    log = run(two_stage(protocol, source="sample"), Scripted(script), limit=7, fail_on_error=False)
+    records = [sample.store["travelplanner:episode"] for sample in log.samples]
+    assert [record["ending"] for record in records] == list(ENDINGS)
+    assert [len(record["outcomes"]) for record in records] == [4, 4, 3, 30, 1, 1, 1]
+    assert len(set(explanations(log))) == 7
+    result, _ = scored(cli, log, "--subset")
+    assert result["episodes"]["endings"] == dict.fromkeys(ENDINGS, 1)
+    assert result["counts"]["delivery_rate"] == [0, 7]
+    assert as_metrics(result) == metrics_of(log)
+
+
+def test_each_of_several_calls_in_a_reply_is_a_step_and_is_answered():
+    search, note = ("RestaurantSearch", {"city": "Vexley"}), ("NotebookWrite", {"description": "Food"})
+    broken = "AttractionSearch", {}, "Error parsing the arguments"
+    reply = calling(search, broken, note, ("Planner", {"query": "Go"}), search)
+    model = Scripted(lambda messages, tools: reply if tools else "None.")
+    (sample,) = run(two_stage(source="sample"), model, limit=1).samples
+    assert sample.store["travelplanner:episode"]["outcomes"] == ["ok", "argument_error", "ok", "ok"]
+    answered = [message.tool_call_id for message in sample.messages if message.role == "tool"]
+    assert answered == [call.id for call in reply.message.tool_calls]
+    assert "## Food\n" in model.seen[1][0][0]
+
+
+def test_invented_observations_leave_the_conversation():
+    model = replying("Action: CitySearch[Verrow]\nObservation: ['Atlantis']")
+    run(two_stage("text", source="sample"), model, limit=1)
+    assert model.seen[1][0][1:] == [
+        "Action: CitySearch[Verrow]",
+        "Observation:\n['Brindlemoor', 'Tansy Ferry', 'Ullswick']",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("task", "kind"),
+    [*((sole_planning, s) for s in ("direct", "cot", "react", "reflexion")), (two_stage, "tools"), (two_stage, "text")],
+)
+def test_labels_and_annotated_plans_never_reach_the_model(task, kind, source):
+    def script(messages, tools):
+        day = {"transportation": "Taxi, from Quillhaven to Brindlemoor", "people_number": 2}
+        actions = ["CostEnquiry[{}]"] * 4 + [f"CostEnquiry[{json.dumps(day)}]", "Finish[-]"]
+        return f"Action: {actions[turn_of(messages)]}"
+
+    def seen():
+        model = Scripted(travel_agent if task is two_stage else script)
+        log = run(task(kind, split="train", source=str(source)), model, limit=1)
+        assert log.status == "success"
+        return model.seen, log.samples[0].model_dump_json(include={"input", "target", "metadata", "store"})
+
+    before, _ = seen()
+    secrets = {
+        "budget": "987654321",
+        "people_number": "37",
+        "visiting_city_number": "2",
+        "level": "hard",
+        "local_constraint": "{'cuisine': ['Martian'], 'house rule': 'pets'}",
+        "annotated_plan": lambda text: text.replace("Brindlemoor", "Martian"),
+    }
+    for column, value in secrets.items():
+        edit_cell(source / "train.csv", 0, column, value)
+    after, in_reach_of_solvers = seen()
+    assert after == before != []
+    assert not any(secret in in_reach_of_solvers for secret in ("987654321", "Martian"))
+
+
+def test_the_test_split_is_generated_and_not_scored(cli):
+    log = run(two_stage(split="test", source="sample"), Scripted(travel_agent), limit=1, log_format="json")
+    assert (log.status, log.samples[0].scores or {}) == ("success", {})
+    status, output, _ = cli("convert", log.location)
+    assert status == 0
+    assert [len(json.loads(line)["plan"] or ()) for line in output.splitlines()] == [3, 0, 0]
+    status, _, errors = cli("score", log.location)
+    assert (status, "withheld" in errors) == (2, True)
+
+
+def test_own_prompts_and_an_own_solver(tmp_path, answers, direct_log, cli):
+    (tmp_path / "own.yaml").write_text("direct: 'Do this: {{ query }}'")
+    model = answering(answers)
+    log = run(sole_planning(source="sample", prompts=str(tmp_path / "own.yaml")), model, solver=generate())
+    assert sorted(texts[0] for texts, _ in model.seen) == sorted(f"Do this: {query}" for query in answers)
+    assert metrics_of(log) == metrics_of(direct_log) == as_metrics(scored(cli, log)[0])
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "told"),
+    [
+        (sole_planning, {"strategy": "tree"}, "direct, cot, react, reflexion"),
+        (two_stage, {"protocol": "json"}, "tools, text"),
+        (sole_planning, {"split": "dev"}, "train, validation, test"),
+        (sole_planning, {"rules": "lax"}, "official, strict, paper"),
+        (sole_planning, {"database": "nowhere"}, "doesn't exist"),
+        (two_stage, {"database": "reference"}, "which lacks: cities"),
+    ],
+)
+def test_bad_arguments_fail_before_any_model_runs(task, options, told):
+    with pytest.raises(InputError, match=told):
+        task(source="sample", **options)
+
+
+def test_a_run_without_flights_says_so(source, cli):
+    shutil.rmtree(source / "database" / "flights")
+    with pytest.warns(TravelPlannerWarning, match="flights table is missing"):
+        task = two_stage("text", source="sample", database=str(source))
+    log = run(task, replying("Action: FlightSearch[Quillhaven, Tansy Ferry, 2031-05-02]"), limit=1)
+    result, errors = scored(cli, log)
+    assert result["episodes"]["steps"]["missing_table"] == 2
+    assert "searched a table that was missing" in errors
+
+
+def test_both_log_formats_score_as_inspect_did(direct_log, cli, tmp_path):
+    write_eval_log(read_eval_log(direct_log.location), tmp_path / "run.json")
+    for log in (direct_log, tmp_path / "run.json"):
+        result, errors = scored(cli, log)
+        assert (as_metrics(result), errors) == (metrics_of(direct_log), "")
+        assert "episodes" not in result
+
+
+def test_commands_give_the_analyses(agent_log, direct_log, cli):
+    episodes = scored(cli, agent_log, "--subset")[0]["episodes"]
+    assert (episodes["count"], episodes["endings"]["plan"]) == (3, 3)
+    assert episodes["notebook_entries"]["7 days"]["FlightSearch"] == {"agent": 4, "reference": 4}
+    assert episodes["notebook_entries"]["all"]["GoogleDistanceMatrix"] == {"agent": 0, "reference": 6}
+    for command in (["score"], ["convert"], ["compare", direct_log.location]):
+        status, *streams = cli(*command, agent_log.location)
+        assert status == 0
+        assert "How the 3 episodes ended" in "".join(streams), command
+
+
+def test_flags_that_contradict_a_log(direct_log, source, cli):
+    assert scored(cli, direct_log, "--split", "validation", "--source", source) == scored(cli, direct_log)
+    assert "was run with the official rules" in scored(cli, direct_log, "--rules", "strict")[1]
+    status, _, errors = cli("score", direct_log.location, "--split", "train")
+    assert (status, "on the validation split, not on train" in errors) == (2, True)
+    edit_cell(source / "validation.csv", 3, "budget", "5")
+    status, _, errors = cli("score", direct_log.location, "--source", source)
+    assert (status, "the queries 4 are different" in errors) == (2, True)
+
+
+def test_a_log_knows_its_folders(answers, source, cli, monkeypatch):
+    edit_cell(next(source.glob("database/restaurants/*.csv")), 0, "Average Cost", "1")
+    with monkeypatch.context() as patch:
+        patch.chdir(source)
+        log = run(sole_planning(source=".", database="database"), answering(answers), limit=1)
+    assert as_metrics(scored(cli, log, "--subset")[0]) == metrics_of(log)
+    moved = source.rename(source.with_name("moved"))
+    status, _, errors = cli("score", log.location)
+    assert (status, "isn't here. Give its rows with --source" in errors) == (2, True)
+    assert scored(cli, log, "--subset", "--source", moved)[0]["final_pass_rate"] == 1
+
+
+def test_a_run_that_stopped_after_its_first_epoch_is_not_a_full_run(direct_log, cli, tmp_path):
+    log = read_eval_log(direct_log.location)
+    log.status, log.results, log.eval.config.epochs = "cancelled", None, 2
+    write_eval_log(log, tmp_path / "cancelled.eval")
+    for flags, attempts in (((), 18), (["--subset"], 9)):
+        result, errors = scored(cli, tmp_path / "cancelled.eval", *flags)
+        assert result["counts"]["delivery_rate"] == [8, attempts]
+        assert "not a full run (its status is cancelled): 9 of its 18 attempts" in errors
+
+
+def test_samples_that_were_cancelled_midway_are_unfinished(answers, cli):
+    async def stall(state, generate):
+        await anyio.sleep(0 if state.sample_id == 1 else 60)
+        raise RuntimeError("the provider is down")
+
+    solver = inspect_ai.solver.solver(name="stall")(lambda: stall)()
+    log = run(sole_planning(source="sample"), answering(answers), solver=solver, score_on_error=False, limit=3)
+    result, errors = scored(cli, log, "--subset")
+    assert result["counts"]["delivery_rate"] == [0, 1]
+    assert "2 of its 3 attempts were never finished" in errors
+
+
+def test_logs_that_cant_be_used(direct_log, cli, tmp_path):
+    (tmp_path / "cut.eval").write_bytes(Path(direct_log.location).read_bytes()[:2000])
+    foreign, empty = read_eval_log(direct_log.location), read_eval_log(direct_log.location)
+    foreign.eval.metadata, foreign.eval.task, empty.samples = None, "arithmetic", []
+    write_eval_log(foreign, tmp_path / "foreign.eval")
+    write_eval_log(empty, tmp_path / "empty.eval")
+    for name, told in {"cut": "not a whole Inspect log", "foreign": "task arithmetic", "empty": "no finished"}.items():
+        status, _, errors = cli("score", tmp_path / f"{name}.eval")
+        assert (status, told in errors) == (2, True), errors
+
+
+def test_tasks_run_by_name_from_any_folder_and_cost_little_to_import(tmp_path):
+    code = """
+import sys
+from inspect_ai import eval
+from inspect_ai._util.entrypoints import ensure_entry_points
+before = set(sys.modules)
+ensure_entry_points("travelplanner_benchmark")
+added = set(sys.modules) - before
+assert "travelplanner_benchmark.agents.tasks" in added
+assert not added & {"datasets", "evaluate", "pandas", "pyarrow", "huggingface_hub"}
+from scripted_models import replying
+names = ["travelplanner_benchmark/sole_planning", "travelplanner_benchmark/two_stage"]
+for log in eval(names, replying("No.").name, task_args={"source": "sample"}, limit=1, display="none", ctl_server=False):
+    print(log.eval.task, log.status)
+"""
+    environment = {**os.environ, "PYTHONPATH": str(REPOSITORY / "tests" / "helpers")}
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True)
+    assert sorted(output.splitlines()) == [
+        "travelplanner_benchmark/sole_planning success",
+        "travelplanner_benchmark/two_stage success",
+    ]

@@ -1,0 +1,39 @@
+"""What every other part needs: errors, versions, atomic files and text files."""
+
+from .errors import DownloadError, InputError, MissingPathError, TravelPlannerWarning, listed, printable, quoted, warn
+from .literals import plain, read_literal, whole_number
+from .memo import Memo
+from .storage import StoredFile, atomic_file, cache_folder, short_digest, stamp, write_atomically
+from .text_files import column_key, csv_columns, csv_rows, decode, encoding_of, find_header, require_columns
+from .versions import PARSER_VERSION, RELEASE, SCORE_VERSIONS
+
+__all__ = [
+    "PARSER_VERSION",
+    "RELEASE",
+    "SCORE_VERSIONS",
+    "DownloadError",
+    "InputError",
+    "Memo",
+    "MissingPathError",
+    "StoredFile",
+    "TravelPlannerWarning",
+    "atomic_file",
+    "cache_folder",
+    "column_key",
+    "csv_columns",
+    "csv_rows",
+    "decode",
+    "encoding_of",
+    "find_header",
+    "listed",
+    "plain",
+    "printable",
+    "quoted",
+    "read_literal",
+    "require_columns",
+    "short_digest",
+    "stamp",
+    "warn",
+    "whole_number",
+    "write_atomically",
+]

@@ -1,0 +1,241 @@
+"""Reads one row, in our schema, upstream's or the user's own, into what scoring needs of it."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from ..core import InputError, plain, quoted, read_literal, whole_number
+from .known_queries import SAMPLE_CITIES
+from .records import number
+from .reference import Reference
+
+Row = Mapping[str, Any]
+
+_SCALAR_COLUMNS = (
+    *("sample_id", "org", "dest", "days", "visiting_city_number", "people_number", "budget"),
+    *("query", "level", "split", "raw_local_constraint"),
+)
+COLUMNS = (*_SCALAR_COLUMNS, "dates", "date", "local_constraint", "reference_information")
+_REMEMBERED_ROWS = 1280  # all three splits fit
+
+ROOM_TYPES = {"entire room": "Entire home/apt", "private room": "Private room", "shared room": "Shared room"}
+CONSTRAINT_VALUES = {
+    "house_rule": ("smoking", "parties", "children under 10", "visitors", "pets"),
+    "room_type": (*ROOM_TYPES, "not shared room"),
+    "transportation": ("no flight", "no self-driving"),
+}
+CONSTRAINTS = ("house_rule", "cuisine", "room_type", "transportation")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What every split gives, test included."""
+
+    sample_id: int | None
+    org: str
+    dest: str
+    days: int
+    dates: tuple[str, ...]
+    text: str | None
+    level: str | None
+    split: str | None
+    reference: Reference
+
+    @cached_property
+    def is_sample(self) -> bool:
+        return self.org in SAMPLE_CITIES or self.dest in SAMPLE_CITIES
+
+
+@dataclass(frozen=True, eq=False)
+class Query(Request):
+    """A request with its labels."""
+
+    visiting_city_number: int
+    people_number: int
+    budget: float
+    house_rule: str | None
+    cuisine: tuple[str, ...] | None
+    room_type: str | None
+    transportation: str | None
+
+    @cached_property
+    def hard_checks(self) -> tuple[str, ...]:
+        """The hard checks that this query asks for."""
+        asked = {
+            "budget": True,
+            "room_rule": self.house_rule,
+            "room_type": self.room_type,
+            "cuisine": self.cuisine,
+            "transportation": self.transportation,
+        }
+        return tuple(name for name, wanted in asked.items() if wanted)
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the query by its labels, whatever its id, wording or format."""
+        trip = [self.org, self.dest, self.days, self.dates, self.visiting_city_number, self.people_number]
+        wishes = [self.budget, self.house_rule, sorted(self.cuisine or ()), self.room_type, self.transportation]
+        return hashlib.sha256(json.dumps([trip, wishes]).encode()).hexdigest()
+
+
+def read_request(row: Row | Request, *, with_reference: bool = True) -> Request:
+    """The row as a `Request`, which is a `Query` if the row has labels. Its reference is most of the work."""
+    if isinstance(row, Request):
+        return row
+    if not hasattr(row, "get"):
+        raise InputError(f"A reference must be a row of the dataset, such as rows[0], not {quoted(row)}.")
+    values = list(map(row.get, COLUMNS if with_reference else COLUMNS[:-1]))
+    # Users edit rows, so a remembered reading is used only after comparing every value with its copy.
+    try:
+        slot = _slot(with_reference, *values[: len(_SCALAR_COLUMNS)])
+    except TypeError:
+        slot = [None]
+    remembered = slot[0]
+    if remembered is None or not _same(values, remembered[0]) or "local_constraint" not in row:
+        copy = plain(values)
+        cells = {column: value for column, value in zip(COLUMNS, copy, strict=False) if column in row}
+        slot[0] = remembered = copy, _read(cells)
+    request: Request = remembered[1]
+    return request
+
+
+def read_query(row: Row | Request, *, with_reference: bool = True) -> Query:
+    request = read_request(row, with_reference=with_reference)
+    if not isinstance(request, Query):
+        raise InputError(
+            f"The row{_named(request.sample_id)} has no labels (budget, people_number, visiting_city_number "
+            "and local_constraint). The test split's are withheld, so only upstream's leaderboard scores it: "
+            "write the submission with `travelplanner convert` and test it with `travelplanner check`. "
+            "To score here, use the train or validation split, with all its columns."
+        )
+    return request
+
+
+@lru_cache(maxsize=_REMEMBERED_ROWS)
+def _slot(*scalars: object) -> list[Any]:
+    return [None]
+
+
+def _same(values: list[Any], copy: list[Any]) -> bool:
+    try:
+        return values == copy
+    except (ValueError, TypeError, RuntimeError):  # arrays don't compare to one truth value
+        return bool(plain(values) == copy)
+
+
+def _named(sample_id: object) -> str:
+    return "" if sample_id is None else f" with sample_id {quoted(sample_id)}"
+
+
+def _read(cells: dict[str, Any]) -> Request:
+    try:
+        request: dict[str, Any] = {
+            "sample_id": whole_number(cells.get("sample_id")),
+            "org": _text(cells, "org"),
+            "dest": _text(cells, "dest"),
+            "days": _count(cells, "days"),
+            "dates": _texts(_decoded(cells, "dates" if "dates" in cells else "date") or [], "dates"),
+            "text": cells["query"] if isinstance(cells.get("query"), str) else None,
+            "level": cells["level"] if isinstance(cells.get("level"), str) else None,
+            "split": cells["split"] if isinstance(cells.get("split"), str) else None,
+            "reference": Reference(read_entries(_decoded(cells, "reference_information") or [])),
+        }
+        if all(cells.get(label) is None for label in ("budget", "people_number", "visiting_city_number")):
+            return Request(**request)
+        if cells.get("local_constraint") is None and (
+            "local_constraint" not in cells or cells.get("raw_local_constraint") is not None
+        ):
+            raise ValueError("local_constraint is missing; use {} for a query that has none")
+        constraints = read_constraints(_decoded(cells, "local_constraint") or {})
+        return Query(
+            **request,
+            visiting_city_number=_count(cells, "visiting_city_number"),
+            people_number=_count(cells, "people_number"),
+            budget=_budget(cells),
+            **{**constraints, "cuisine": tuple(constraints["cuisine"] or ()) or None},
+        )
+    except ValueError as error:
+        raise InputError(
+            f"The row{_named(cells.get('sample_id'))} can't be used: {error}. Pass whole rows of the "
+            "`benchmark` config, or correct this one."
+        ) from None
+
+
+def _required(cells: dict[str, Any], column: str) -> Any:
+    if cells.get(column) is None:
+        raise ValueError(f"{column} is missing")
+    return cells[column]
+
+
+def _text(cells: dict[str, Any], column: str) -> str:
+    value = _required(cells, column)
+    if not isinstance(value, str) or not value:
+        raise ValueError(f"{column} must be a name, not {quoted(value)}")
+    return value
+
+
+def _count(cells: dict[str, Any], column: str) -> int:
+    count = whole_number(_required(cells, column))
+    if count is None or count < 1:
+        raise ValueError(f"{column} must be a whole number from 1, not {quoted(cells[column])}")
+    return count
+
+
+def _budget(cells: dict[str, Any]) -> float:
+    value = _required(cells, "budget")
+    try:
+        return whole_number(value) or number(str(value))
+    except ValueError:
+        raise ValueError(f"budget must be a number, not {quoted(value)}") from None
+
+
+def _decoded(cells: dict[str, Any], column: str) -> Any:
+    value = cells.get(column)
+    try:
+        return read_literal(value) if isinstance(value, str) else value
+    except ValueError as error:
+        raise ValueError(f"{column} is {error}") from None
+
+
+def _texts(value: object, name: str) -> tuple[str, ...]:
+    if not isinstance(value, (list, tuple)) or not all(isinstance(item, str) for item in value):
+        raise ValueError(f"{name} must be a list of strings, not {quoted(value)}")
+    return tuple(value)
+
+
+def read_constraints(value: object) -> dict[str, Any]:
+    """The four local constraints, under our keys. An unknown key or value would pass unchecked, so it raises."""
+    if not isinstance(value, dict):
+        raise ValueError(f"local_constraint must be a dict, not {quoted(value)}")
+    constraints: dict[str, Any] = dict.fromkeys(CONSTRAINTS)
+    for key, wanted in value.items():
+        name = str(key).replace(" ", "_")
+        if name not in constraints:
+            raise ValueError(f"local_constraint has the key {quoted(key)}, not one of {', '.join(CONSTRAINTS)}")
+        if wanted is None:
+            continue
+        if name == "cuisine":
+            wanted = list(_texts(wanted, name))
+            if not all(map(str.strip, wanted)):
+                raise ValueError("cuisine has an empty name")
+        elif wanted not in CONSTRAINT_VALUES[name]:
+            raise ValueError(f"{name} is {quoted(wanted)}, not one of {', '.join(CONSTRAINT_VALUES[name])}")
+        constraints[name] = wanted
+    return constraints
+
+
+def read_entries(value: object) -> list[tuple[str, str]]:
+    """The (description, content) pairs of `reference_information`."""
+    problem = "reference_information must be a list of {description, content}, both strings"
+    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+        raise ValueError(problem)
+    entries = [
+        (entry.get("description", entry.get("Description")), entry.get("content", entry.get("Content")))
+        for entry in value
+    ]
+    if not all(isinstance(part, str) for entry in entries for part in entry):
+        raise ValueError(problem)
+    return entries

@@ -1,0 +1,173 @@
+"""Reads a row's `reference_information`: the part of the sandbox that comes with the query."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+from ..core import quoted, warn
+from .records import FLIGHTS, LAYOUTS, PLACE_KINDS, RESTAURANTS, Flight, Layout, Listing, Road, read_road
+from .terms import SELF_DRIVING, TAXI, Leg
+
+_PLACES = re.compile(r"(Attractions|Restaurants|Accommodations) in (.+)")
+_FLIGHTS = re.compile(r"Flights? from (.+?) to (.+) on (\S+)")
+_ROAD_TRIP = re.compile(r"(Self-driving|Taxi) from (.+?) to (.+)")
+_ROAD = re.compile(r", duration: ([^,]+), distance: ([\d,.]+ km), cost: \d+$")
+_ROW_NUMBER = re.compile(r"\d+ {2,}")
+_REMEMBERED_TABLES = 1024
+
+_Content = TypeVar("_Content")
+
+
+class Subject(NamedTuple):
+    """What an entry's description says that it is about."""
+
+    entry_type: str
+    city: str | None = None
+    origin: str | None = None
+    destination: str | None = None
+    date: str | None = None
+
+
+def read_subject(description: str) -> Subject:
+    if found := _PLACES.fullmatch(description):
+        return Subject(found[1].lower(), city=found[2])
+    if found := _FLIGHTS.fullmatch(description):
+        return Subject(FLIGHTS, origin=found[1], destination=found[2], date=found[3])
+    if found := _ROAD_TRIP.fullmatch(description):
+        return Subject(found[1].lower(), origin=found[2], destination=found[3])
+    raise ValueError("the description names no known kind of search")
+
+
+def read_content(entry_type: str, content: str) -> list[Any]:
+    """An entry's records: a table's rows, or at most one `Road`. Raises `ValueError` if it is damaged."""
+    if entry_type in (SELF_DRIVING, TAXI) and (found := _ROAD.search(content.strip())):
+        road = read_road(found[1], found[2])
+        return [road] if road else []
+    if _is_empty_result(content.strip()):
+        return []
+    if entry_type not in LAYOUTS:
+        raise ValueError("the road trip has no duration, distance and cost")
+    return _read_table(entry_type, content)
+
+
+def _is_empty_result(text: str) -> bool:
+    return ("\n" not in text and text.endswith(".")) or text.startswith("Empty DataFrame")
+
+
+def _read_table(kind: str, content: str) -> list[Any]:
+    layout = LAYOUTS[kind]
+    header, *lines = content.replace("\r\n", "\n").rstrip("\n").split("\n")
+    if header.split() != " ".join(layout.columns).split():
+        raise ValueError(f"the table's header should name {', '.join(layout.columns)}")
+    # Each column ends where its header does. Measuring from the right survives a change to a name's length.
+    ends, position = [], 0
+    for column in layout.columns:
+        position = header.index(column, position) + len(column)
+        ends.append(position - len(header))
+    if kind == RESTAURANTS and all(map(_ROW_NUMBER.match, lines)):  # train's tables have an index column
+        lines = [line.lstrip("0123456789") for line in lines]
+
+    try:
+        return _read_lines(layout, lines, ends)
+    except ValueError:
+        for line_number, line in enumerate(lines, 2):
+            try:
+                _read_lines(layout, [line], ends)
+            except ValueError as error:
+                raise ValueError(f"line {line_number} of the table: {error}") from None
+        raise
+
+
+def _read_lines(layout: Layout, lines: list[str], ends: list[int]) -> list[Any]:
+    """Works a column at a time, which is several times faster than by line."""
+    columns = []
+    for start, stop in pairwise([None, *ends]):
+        cells = [line[start : stop or None] for line in lines]
+        values = [cell.lstrip(" ").replace("\\n", "\n") for cell in cells]
+        if "" in values or (start and {cell[0] for cell in cells} - {" "}):
+            raise ValueError("its cells don't end where the headers do")
+        columns.append(values)
+    return list(layout.read(columns))
+
+
+@lru_cache(maxsize=_REMEMBERED_TABLES)
+def _read_listing(kind: str, content: str) -> Listing[Any]:
+    """Many rows list the same city."""
+    return Listing(read_content(kind, content))
+
+
+class Reference:
+    """One row's entries. Each is read when first asked for, and one that is damaged settles nothing."""
+
+    def __init__(self, entries: Sequence[tuple[str, str]] = ()) -> None:
+        self.entries = tuple(entries)
+        self._listings: dict[tuple[str, str], Listing[Any] | None] = {}
+
+    @cached_property
+    def subjects(self) -> dict[Subject, tuple[str, str]]:
+        subjects: dict[Subject, tuple[str, str]] = {}
+        for entry in self.entries:
+            try:
+                subjects.setdefault(read_subject(entry[0]), entry)
+            except ValueError as error:
+                _warn_of_damage(entry[0], error)
+        return subjects
+
+    @cached_property
+    def cities(self) -> tuple[str, ...]:
+        """The cities whose places are listed, in order."""
+        return tuple(dict.fromkeys(subject.city for subject in self.subjects if subject.city))
+
+    @cached_property
+    def flights(self) -> dict[str, list[Flight]]:
+        """The listed flights, by number."""
+        by_number: dict[str, list[Flight]] = {}
+        for subject in self.subjects:
+            if subject.entry_type == FLIGHTS:
+                for flight in self.records(subject) or ():
+                    by_number.setdefault(flight.flight_number, []).append(flight)
+        return by_number
+
+    @cached_property
+    def roads(self) -> dict[Leg, Road | None]:
+        """The listed road trips: None for one that is listed as unavailable."""
+        roads: dict[Leg, Road | None] = {}
+        for subject in self.subjects:
+            if subject.entry_type in (SELF_DRIVING, TAXI) and subject.origin and subject.destination:
+                records = self.records(subject)
+                leg = subject.origin, subject.destination
+                if records is not None and roads.get(leg) is None:
+                    roads[leg] = records[0] if records else None
+        return roads
+
+    def listing(self, kind: str, city: str) -> Listing[Any] | None:
+        """The city's complete table of that kind, or None if the row doesn't have it."""
+        key = kind, city
+        if key not in self._listings:
+            if kind not in PLACE_KINDS or city not in self.cities:
+                return None
+            self._listings[key] = self._read(Subject(kind, city), _read_listing)
+        return self._listings[key]
+
+    def records(self, subject: Subject) -> list[Any] | None:
+        """What the row lists on that subject, or None if it doesn't say."""
+        return self._read(subject, read_content)
+
+    def _read(self, subject: Subject, read: Callable[[str, str], _Content]) -> _Content | None:
+        if subject not in self.subjects:
+            return None
+        description, content = self.subjects[subject]
+        try:
+            return read(subject.entry_type, content)
+        except ValueError as error:
+            _warn_of_damage(description, error)
+            return None
+
+
+def _warn_of_damage(description: str, error: ValueError) -> None:
+    warn(
+        f"The reference entry {quoted(description)} can't be read ({error}), so it is left out. "
+        "Restore the entry, or score with a database."
+    )

@@ -1,0 +1,95 @@
+"""Carries predictions and rows through `evaluate`'s Arrow files as JSON strings.
+
+Nested Arrow features would fill, drop and coerce keys, and so change verdicts.
+"""
+
+import json
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..core import plain, quoted
+from ..data import COLUMNS, Query, Row, is_filled, read_query
+from .pairing import claim_of
+from .predictions import Undelivered, answer_in
+
+_ROW_COLUMNS = [column for column in COLUMNS if column != "raw_local_constraint"]
+_DEEPEST_VALUE = 8
+
+
+def encode_prediction(prediction: Any) -> str:
+    plan = answer_in(prediction)
+    envelope: dict[str, Any] = (
+        {"undelivered": plan.reason} if isinstance(plan, Undelivered) else {"plan": _portable(plan)}
+    )
+    if claim := claim_of(prediction):
+        envelope.update(idx=claim.idx, query=claim.text)
+    return json.dumps(envelope, separators=(",", ":"))
+
+
+def _portable(value: Any, depth: int = 0, ancestors: tuple[int, ...] = ()) -> Any:
+    """JSON that is judged as the value is. What JSON can't hold becomes a list: filled, and not text."""
+    if isinstance(value, (str, float)) or value is None or (isinstance(value, int) and abs(value) < 2**63):
+        return value
+    if depth < _DEEPEST_VALUE and id(value) not in ancestors:
+        inside = depth + 1, (*ancestors, id(value))
+        if isinstance(value, dict) or (depth == 1 and isinstance(value, Mapping)):
+            return {
+                key if isinstance(key, str) else quoted(key): item if type(item) is str else _portable(item, *inside)
+                for key, item in value.items()
+            }
+        if isinstance(value, (list, tuple)):
+            return [_portable(item, *inside) for item in value]
+    stand_in = [quoted(value)] if depth else {"value": quoted(value)}
+    return stand_in if is_filled(value) else None
+
+
+class DecodedPredictions(Sequence[Any]):
+    """Decodes one prediction at a time, so that a large batch is never in memory as objects."""
+
+    def __init__(self, encoded: Sequence[str]) -> None:
+        self._encoded = encoded
+
+    def __len__(self) -> int:
+        return len(self._encoded)
+
+    def __getitem__(self, position: Any) -> Any:
+        record = json.loads(self._encoded[position])
+        if "undelivered" in record:
+            record["plan"] = Undelivered(record["undelivered"])
+        return record
+
+
+class RowEncoder:
+    """A row is up to 100 KB, so it is written out once, and referred to by a key after that."""
+
+    def __init__(self) -> None:
+        self._keys: dict[Query, str] = {}
+
+    def encode(self, rows: Iterable[Row]) -> tuple[list[str], dict[Query, str]]:
+        """The encoded rows, and the new keys, which are to be remembered once the rows are stored."""
+        encoded: list[str] = []
+        new: dict[Query, str] = {}
+        for row in rows:
+            query = read_query(row)
+            if key := self._keys.get(query) or new.get(query):
+                encoded.append(key)
+            else:
+                new[query] = key = uuid.uuid4().hex
+                cells = {column: plain(row[column]) for column in _ROW_COLUMNS if column in row}
+                encoded.append(f"{key} {json.dumps(cells, default=str)}")
+        return encoded, new
+
+    def remember(self, keys: dict[Query, str]) -> None:
+        self._keys.update(keys)
+
+
+def decode_rows(encoded: Iterable[str]) -> list[Query]:
+    by_key: dict[str, Query] = {}
+    queries = []
+    for item in encoded:
+        key, _, cells = item.partition(" ")
+        if cells:
+            by_key[key] = read_query(json.loads(cells))
+        queries.append(by_key[key])
+    return queries

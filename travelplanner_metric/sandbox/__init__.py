@@ -1,0 +1,7 @@
+"""The database: its tables, their downloads, and the look-ups that checks make."""
+
+from .database import ROW_ALONE, Database, DatabaseOption, open_database
+from .downloads import download
+from .look_ups import Sandbox
+
+__all__ = ["ROW_ALONE", "Database", "DatabaseOption", "Sandbox", "download", "open_database"]

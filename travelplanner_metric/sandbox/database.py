@@ -1,0 +1,235 @@
+"""Turns the `database` option into the tables that answer look-ups."""
+
+import os
+import threading
+import time
+import zipfile
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import Any, Literal, overload
+
+from ..core import DownloadError, InputError, Memo, MissingPathError, StoredFile, quoted, short_digest, stamp, warn
+from ..data import (
+    CITIES,
+    DISTANCES,
+    FLIGHTS,
+    NO_PLACES,
+    PLACE_KINDS,
+    SAMPLE_CITIES,
+    TABLE_FILES,
+    Accommodation,
+    Attraction,
+    Leg,
+    Listing,
+    Place,
+    Request,
+    Restaurant,
+    Road,
+    split_place,
+)
+from .downloads import download
+from .flight_index import FlightIndex
+from .tables import load_table
+
+_TABLE_PATHS = {name: file.path.removeprefix("database/") for name, file in TABLE_FILES.items()}
+_SECONDS_BEFORE_ASKING_AGAIN = 600
+_WAY_OUT = 'Get the database with `travelplanner download`, or use "reference" to score from the rows alone.'
+
+
+class Database:
+    """Tables that are loaded when first asked for. One that can't be had is None."""
+
+    def __init__(self, files: dict[str, StoredFile], *, downloads: bool = False, implicit: bool = False) -> None:
+        self.files = files
+        self._downloads = downloads
+        self._implicit = implicit  # chosen by "auto", not by name
+        self._tables: dict[str, Any] = {}
+        self._failed_at: dict[str, float] = {}
+        self._lock = threading.Lock()
+        self.announced = False
+        # For the tables on disk, by text: a place's matches or a number's flights, and a place's resolved row.
+        self.look_ups: dict[str, Memo[Sequence[Any]]] = {
+            name: Memo(partial(self._look_up, name)) for name in (*PLACE_KINDS, FLIGHTS) if name in files
+        }
+        self.resolved: dict[str, Memo[Any]] = {
+            kind: Memo(partial(self._resolve, kind)) for kind in PLACE_KINDS if kind in files
+        }
+
+    def _look_up(self, name: str, text: str) -> Sequence[Any]:
+        table: Any = self._table(name)
+        if name == FLIGHTS:
+            return tuple(table.get(text))
+        place, city = split_place(text)
+        return tuple(table.get(city, NO_PLACES).matches(place))
+
+    def _resolve(self, kind: str, text: str) -> Any | None:
+        table: Any = self._table(kind)
+        place, city = split_place(text)
+        return table.get(city, NO_PLACES).resolve(place)
+
+    def cities(self) -> Mapping[str, str] | None:
+        """Each city's state, in table order."""
+        return self._table(CITIES)
+
+    def roads(self) -> Mapping[Leg, Road | None] | None:
+        """Each leg's road trip, which is None where the table lists it as unavailable."""
+        return self._table(DISTANCES)
+
+    def flights(self) -> FlightIndex | None:
+        return self._table(FLIGHTS)
+
+    @overload
+    def places(self, kind: Literal["restaurants"]) -> Mapping[str, Listing[Restaurant]] | None: ...
+    @overload
+    def places(self, kind: Literal["accommodations"]) -> Mapping[str, Listing[Accommodation]] | None: ...
+    @overload
+    def places(self, kind: Literal["attractions"]) -> Mapping[str, Listing[Attraction]] | None: ...
+    @overload
+    def places(self, kind: str) -> Mapping[str, Listing[Place]] | None: ...
+    def places(self, kind: str) -> Mapping[str, Listing[Place]] | None:
+        """Each city's restaurants, accommodations or attractions."""
+        return self._table(kind)
+
+    def load(self, name: str) -> bool:
+        """Reads the table now, and says whether it could be had."""
+        return self._table(name) is not None
+
+    def _table(self, name: str) -> Any | None:
+        table = self._tables.get(name)
+        if table is None and (name in self.files or self._downloads):
+            with self._lock:
+                if name not in self._tables and (file := self.files.get(name) or self._download(name)):
+                    self._tables[name] = load_table(name, file)
+                table = self._tables.get(name)
+        return table
+
+    def _download(self, name: str) -> StoredFile | None:
+        if name in self._failed_at:
+            return None
+        try:
+            return StoredFile(download(TABLE_FILES[name]))
+        except DownloadError as error:
+            self._failed_at[name] = time.monotonic()
+            warn(f"{error} Plans that need this table are marked unverified.")
+            return None
+
+    def forget_old_failures(self) -> None:
+        if self._failed_at:
+            cutoff = time.monotonic() - _SECONDS_BEFORE_ASKING_AGAIN
+            self._failed_at = {name: when for name, when in self._failed_at.copy().items() if when > cutoff}
+
+    def for_request(self, request: Request) -> "Database":
+        """Keeps the sample's invented world and the real one apart."""
+        if request.is_sample and self._downloads:
+            return ROW_ALONE
+        if CITIES in self.files and request.is_sample != self.is_sample:
+            if request.is_sample and self._implicit:
+                return ROW_ALONE
+            if request.org not in (self.cities() or ()):
+                rows, tables = ("the sample's", "is not") if request.is_sample else ("not the sample's", "is")
+                raise InputError(
+                    f"The rows are {rows}, but the database with {self.files[CITIES]} {tables}. "
+                    'Pass the database that belongs to the rows, or "reference".'
+                )
+        return self
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether every table is on disk, so that no row's reference information is ever consulted."""
+        return len(self.files) == len(TABLE_FILES)
+
+    @cached_property
+    def is_sample(self) -> bool:
+        return CITIES in self.files and not SAMPLE_CITIES.isdisjoint(self.cities() or ())
+
+    @cached_property
+    def _unofficial(self) -> dict[str, str]:
+        hashes = {name: file.sha256() for name, file in self.files.items()}
+        return {name: digest for name, digest in hashes.items() if digest not in TABLE_FILES[name].sha256}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names the tables that aren't the official ones, for the signature. Empty if there are none."""
+        marks = ",".join(f"{name}-{digest[:8]}" for name, digest in sorted(self._unofficial.items()))
+        return f"sample-{short_digest(marks, 8)}" if self.is_sample else marks
+
+    def announce(self) -> None:
+        self.announced = True
+        if self._unofficial and not self.is_sample:
+            warn(
+                f"Not the official table: {', '.join(str(self.files[name]) for name in self._unofficial)}. "
+                "It is taken as complete, so what it lacks doesn't exist, and the signature is marked. "
+                "`travelplanner download` gets the official tables."
+            )
+
+
+DatabaseOption = str | os.PathLike[str] | Database
+
+ROW_ALONE = Database({})
+_FROM_THE_HUB = Database({}, downloads=True)
+
+
+def open_database(option: DatabaseOption, *, implicit: bool = False) -> Database:
+    """`implicit` says that the path came from `TRAVELPLANNER_DATABASE`, and so isn't meant for the sample."""
+    if isinstance(option, Database):
+        return option
+    if not isinstance(option, (str, os.PathLike)) or option == "":
+        raise InputError(f'database must be "auto", "reference", a folder or a zip file, not {quoted(option)}.')
+    if option == "auto":
+        option, implicit = os.environ.get("TRAVELPLANNER_DATABASE") or "auto", True
+    if option == "auto":
+        _FROM_THE_HUB.forget_old_failures()
+        return _FROM_THE_HUB
+    if option == "reference":
+        return ROW_ALONE
+    path = os.fspath(option)
+    return _watcher(path if os.path.isabs(path) else os.path.abspath(os.path.expanduser(path)), implicit).current()
+
+
+class _Watcher:
+    """Keeps a path's tables loaded for as long as its files stay the same."""
+
+    def __init__(self, path: str, implicit: bool) -> None:
+        self._path, self._implicit = path, implicit
+        self._state: tuple[list[str], list[tuple[int, ...]], Database] | None = None
+
+    def current(self) -> Database:
+        state = self._state
+        if state is None or list(map(stamp, state[0])) != state[1]:
+            named = f"{self._path} (from TRAVELPLANNER_DATABASE)" if self._implicit else self._path
+            watched, files = _find_tables(self._path, named)
+            self._state = state = watched, list(map(stamp, watched)), Database(files, implicit=self._implicit)
+        return state[2]
+
+
+_watcher = lru_cache(maxsize=4)(_Watcher)
+
+
+def _find_tables(path: str, named: str) -> tuple[list[str], dict[str, StoredFile]]:
+    """The paths whose change would matter, and the tables that are there."""
+    if os.path.isdir(path):
+        root = os.path.join(path, "database") if os.path.isdir(os.path.join(path, "database")) else path
+        paths = {name: os.path.join(root, *relative.split("/")) for name, relative in _TABLE_PATHS.items()}
+        watched = list(paths.values())
+        files = {name: StoredFile(file) for name, file in paths.items() if os.path.isfile(file)}
+    elif os.path.exists(path):
+        watched, files = [path], _tables_in_zip(path, named)
+    else:
+        raise MissingPathError(f"The database {named} doesn't exist. {_WAY_OUT}")
+    if not files:
+        raise InputError(f"{named} holds none of the database's tables, such as {_TABLE_PATHS[CITIES]}. {_WAY_OUT}")
+    return watched, files
+
+
+def _tables_in_zip(path: str, named: str) -> dict[str, StoredFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = sorted((name for name in archive.namelist() if "__MACOSX" not in name), key=len, reverse=True)
+    except zipfile.BadZipFile:
+        raise InputError(f"The database {named} is neither a folder nor a whole zip file. {_WAY_OUT}") from None
+    return {
+        name: StoredFile(path, member)
+        for name, relative in _TABLE_PATHS.items()
+        for member in members
+        if f"/{member}".replace("\\", "/").endswith(f"/{relative}")
+    }

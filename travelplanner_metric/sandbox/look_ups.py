@@ -1,0 +1,94 @@
+"""Answers one plan's look-ups from the database and the row, and notes any that neither can settle."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from ..core import Memo
+from ..data import BLANKS, CITIES, DISTANCES, FLIGHTS, NO_PLACES, Flight, Leg, Listing, Request, Road, split_place
+from .database import Database
+
+_WELL_FORMED_FLIGHT_NUMBER = re.compile(r"F[0-9]{7}")
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+
+class Sandbox:
+    """A table on disk answers first, then the row, then a table that can be downloaded."""
+
+    __slots__ = ("_database", "_look_ups", "_on_disk", "_reference", "_request", "unverified")
+
+    def __init__(self, request: Request, database: Database) -> None:
+        self._request = request
+        self._reference = request.reference
+        self._database = database.for_request(request)
+        self._on_disk = self._database.files
+        self._look_ups = self._database.look_ups
+        self.unverified = False
+
+    def listing(self, kind: str, city: str) -> Listing[Any]:
+        if kind not in self._on_disk:
+            if listing := self._reference.listing(kind, city):
+                return listing
+            if city in BLANKS:
+                return NO_PLACES
+        return self._or_unverified(self._database.places(kind)).get(city, NO_PLACES)
+
+    def matches(self, kind: str, place: str) -> Sequence[Any]:
+        """The rows of the place's city whose name contains the place's name."""
+        if kind in self._look_ups:
+            return self._look_ups[kind][place]
+        name, city = split_place(place)
+        return self.listing(kind, city).matches(name)
+
+    def first_match(self, kind: str, place: str) -> Any | None:
+        matches = self.matches(kind, place)
+        return matches[0] if matches else None
+
+    def resolved(self, kind: str) -> Mapping[str, Any]:
+        """For any place's text, the one row that it stands for under the strict rules, or None."""
+        return self._database.resolved[kind] if kind in self._on_disk else Memo(partial(self._resolve, kind))
+
+    def _resolve(self, kind: str, place: str) -> Any | None:
+        name, city = split_place(place)
+        return self.listing(kind, city).resolve(name)
+
+    def has_city(self, city: str) -> bool:
+        if CITIES not in self._on_disk:
+            if city == self._request.org or city in self._reference.cities:
+                return True
+            if city in BLANKS:
+                return False
+        return city in self._or_unverified(self._database.cities())
+
+    def state_of(self, city: str) -> str | None:
+        if CITIES not in self._on_disk and self._request.days > 3 and city in self._reference.cities:
+            return self._request.dest
+        return self._or_unverified(self._database.cities()).get(city)
+
+    def road(self, leg: Leg) -> Road | None:
+        if DISTANCES not in self._on_disk:
+            if leg in self._reference.roads:
+                return self._reference.roads[leg]
+            if leg[0] in BLANKS or leg[1] in BLANKS:
+                return None
+        return self._or_unverified(self._database.roads()).get(leg)
+
+    def flights(self, number: str) -> Sequence[Flight]:
+        if FLIGHTS in self._look_ups:
+            return self._look_ups[FLIGHTS][number]
+        if number in self._reference.flights:
+            return self._reference.flights[number]
+        if not _WELL_FORMED_FLIGHT_NUMBER.fullmatch(number):
+            return ()
+        index = self._database.flights()
+        self.unverified |= index is None
+        return index.get(number) if index else ()
+
+    def _or_unverified(self, table: Mapping[_Key, _Value] | None) -> Mapping[_Key, _Value]:
+        if table is None:
+            self.unverified = True
+            return {}
+        return table

@@ -1,0 +1,72 @@
+"""Where a run loses its points: by constraint, level and trip length, and for which reasons."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..constraints import COMMONSENSE_CHECKS, HARD_CHECKS
+from .outcomes import Outcome, tally
+from .rates import RATES
+from .verdict import failures_of
+
+CONSTRAINTS = (*COMMONSENSE_CHECKS, *HARD_CHECKS)
+NO_LEVEL = "unknown"
+
+_LEVEL_ORDER = {"easy": 0, "medium": 1, "hard": 2}
+
+
+def breakdown_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    members = defaultdict(list)
+    for outcome in outcomes:
+        members[outcome.query.level or NO_LEVEL, outcome.query.days].append(outcome)
+    cells = {key: _count(members[key]) for key in sorted(members)}
+    levels = in_level_order(level for level, _ in cells)
+    lengths = sorted({days for _, days in cells})
+    return {
+        "overall": _group(cells.values()),
+        "by_level": {level: _group(cells[key] for key in cells if key[0] == level) for level in levels},
+        "by_days": {str(days): _group(cells[key] for key in cells if key[1] == days) for days in lengths},
+        "by_level_and_days": {
+            level: {str(key[1]): _group([cells[key]]) for key in cells if key[0] == level} for level in levels
+        },
+        "reasons": _reasons(outcomes),
+    }
+
+
+def in_level_order(levels: Iterable[str]) -> list[str]:
+    return sorted(set(levels), key=lambda level: (_LEVEL_ORDER.get(level, len(_LEVEL_ORDER)), level))
+
+
+def _count(outcomes: Sequence[Outcome]) -> Counter[tuple[str, object]]:
+    """Plans by (constraint, verdict), where None is not judged, and the sums behind the rates."""
+    counts: Counter[tuple[str, object]] = Counter()
+    for query, verdict, _ in outcomes:
+        counts.update((verdict.commonsense or dict.fromkeys(COMMONSENSE_CHECKS)).items())
+        counts.update([(name, verdict.hard and verdict.hard[name]) for name in query.hard_checks])
+    for rate in RATES:
+        counts[rate, "passed"], counts[rate, "total"] = tally(outcomes, rate)
+    return counts
+
+
+def _group(cells: Iterable[Counter[tuple[str, object]]]) -> dict[str, Any]:
+    counts: Counter[tuple[str, object]] = sum(cells, Counter())
+    constraints = {}
+    for name in CONSTRAINTS:
+        # As in the micro rates, every plan that is asked for a constraint counts, judged or not.
+        passed, failed = counts[name, True], counts[name, False]
+        total = passed + failed + counts[name, None]
+        rate = passed / total if total else None
+        constraints[name] = {"pass_rate": rate, "passed": passed, "failed": failed, "total": total}
+    return {
+        "counts": {rate: [counts[rate, "passed"], counts[rate, "total"]] for rate in RATES},
+        "hard_not_judged": counts["budget", None],  # every query has a budget
+        "constraints": constraints,
+    }
+
+
+def _reasons(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
+    kinds = Counter(
+        (check, failure.kind) for outcome in outcomes for check, failure in failures_of(outcome.verdict).items()
+    )
+    commonest = sorted(kinds, key=lambda key: (-kinds[key], key))
+    return [{"constraint": check, "reason": kind, "plans": kinds[check, kind]} for check, kind in commonest]

@@ -1,0 +1,72 @@
+"""Judges a batch once. Every rate, interval and report is then computed from the same verdicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..constraints import RuleSet, rule_set
+from ..core import InputError, warn
+from ..data import Query
+from ..inputs import check_pairing, claim_of, read_prediction, require_equal_lengths
+from ..sandbox import Database, DatabaseOption, open_database
+from .signature import signature_fields
+from .verdict import Verdict, judge_reading
+
+_WORTH_A_PROGRESS_BAR = 5000
+
+
+@dataclass
+class Run:
+    """The lists are lined up, with one item for each attempt."""
+
+    queries: Sequence[Query]
+    verdicts: list[Verdict]
+    plans: list[object]  # as they were judged; empty unless asked for
+    rules: RuleSet
+    database: Database
+    signature: dict[str, str]
+
+
+def judge_all(
+    predictions: Sequence[Any],
+    queries: Sequence[Query],
+    *,
+    rules: str,
+    database: DatabaseOption,
+    keep_plans: bool = False,
+) -> Run:
+    chosen, tables = rule_set(rules), open_database(database)
+    require_equal_lengths(len(predictions), len(queries))
+    if not queries:
+        raise InputError("There are no rows to score. Pass at least one prediction and its reference.")
+    for query in set(queries):
+        chosen.require_labels(query)
+    if any(tables.for_request(query) is tables for query in set(queries)):
+        tables.announce()
+
+    verdicts, plans, claims, read_text = [], [], [], False
+    for prediction, query in zip(_with_progress(predictions), queries, strict=True):
+        reading = read_prediction(prediction, query)
+        verdicts.append(judge_reading(reading, query, chosen, tables))
+        claims.append(claim_of(prediction))
+        read_text |= reading.was_text
+        if keep_plans:
+            plans.append(reading.plan)
+    check_pairing(claims, queries)
+
+    if unverified := sum(verdict.unverified for verdict in verdicts):
+        warn(
+            f"{unverified} of {len(verdicts)} plans are unverified: they name a city, road trip or flight that "
+            "nothing at hand can confirm, which counts as not found. The final pass rate (not the micro rates) is "
+            "therefore a lower bound. For exact scores, get the database with `travelplanner download` and pass "
+            "its folder as the database."
+        )
+    return Run(queries, verdicts, plans, chosen, tables, signature_fields(queries, rules, tables, read_text))
+
+
+def _with_progress(predictions: Sequence[Any]) -> Iterator[Any]:
+    if len(predictions) < _WORTH_A_PROGRESS_BAR:
+        return iter(predictions)
+    from tqdm.auto import tqdm
+
+    return iter(tqdm(predictions, desc="Judging", unit=" plans", delay=2))

@@ -1,0 +1,51 @@
+"""The one line that names what makes two scores comparable."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..core import PARSER_VERSION, SCORE_VERSIONS, short_digest
+from ..data import KNOWN_SPLITS, Query, labels_digest
+from ..sandbox import Database
+
+
+def signature_fields(queries: Sequence[Query], rules: str, database: Database, read_text: bool) -> dict[str, str]:
+    distinct = set(queries)
+    databases = {database.for_request(query) for query in distinct}
+    digest = labels_digest(queries)
+    known = KNOWN_SPLITS.get(digest)
+    unknown_name = "sample" if any(query.is_sample for query in distinct) else "custom"
+    fields = {
+        "rules": f"{rules}-v{SCORE_VERSIONS[rules]}",
+        "queries": known.name if known else f"{unknown_name}-{digest}",
+        "n": str(len(queries)),
+    }
+    attempts = Counter(query.digest for query in queries)
+    fewest, most = min(attempts.values()), max(attempts.values())
+    if fewest != most:  # the queries then weigh differently in the rates
+        fields["attempts"] = f"{fewest}to{most}-{short_digest(str(sorted(attempts.items())), 8)}"
+    elif most > 1:
+        fields["attempts"] = str(most)
+
+    tables = sorted(filter(None, (used.fingerprint for used in databases)))
+    rows_answer = not all(used.is_complete for used in databases)
+    if known and rows_answer and (listed := reference_digest(queries)) not in ("", known.reference_digest):
+        tables.append(f"reference-{listed[:8]}")
+    if tables:
+        fields["tables"] = ",".join(tables)
+    if read_text:
+        fields["parser"] = f"v{PARSER_VERSION}"
+    return fields
+
+
+def format_signature(fields: dict[str, str]) -> str:
+    return "|".join(["travelplanner", *(f"{key}:{value}" for key, value in fields.items())])
+
+
+def reference_digest(queries: Sequence[Query]) -> str:
+    """A digest of the rows' reference information. Empty if they have none."""
+    listed = {
+        query.digest + short_digest("\0".join(part for entry in query.reference.entries for part in entry))
+        for query in set(queries)
+        if query.reference.entries
+    }
+    return short_digest("".join(sorted(listed))) if listed else ""
