@@ -20,6 +20,10 @@ COMMANDS = {
     "convert": "write a submission in the leaderboard's format",
     "compare": "test whether the differences between runs are real",
     "baseline": "write the paper's greedy search as a submission",
+    "solve": "find each query's cheapest passing plan; an oracle that reads the labels, and so never an entry",
+    "generate": "make new queries that are sure to have a passing plan, as a dataset",
+    "export": "write prompts and rows as training data",
+    "serve": "offer the tool environment to any agent over MCP",
     "push": "publish the dataset and the metric to the Hub",
     "register": 'make evaluate.load("travelplanner") work from any folder',
 }

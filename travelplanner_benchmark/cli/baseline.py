@@ -9,6 +9,7 @@ from ..baseline import greedy_plan
 from ..dataset.splits import load_rows
 from ..environment.searches import database_for
 from . import options
+from .destinations import protect_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    protect_inputs(arguments)
     requests = list(map(read_request, load_rows(options.split_of(arguments), arguments.source)))
     database = database_for(requests[0], arguments.database)
     database.announce()

@@ -8,6 +8,7 @@ from travelplanner_metric.core import printable
 from ..leaderboard.findings import ERROR
 from ..leaderboard.upload import upload_findings
 from . import options
+from .destinations import protect_inputs
 from .inputs import load_submission
 
 
@@ -19,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options.refuse_to_overwrite([arguments.output], [arguments.submission])
+    protect_inputs(arguments, reads=[arguments.submission])
     submission = load_submission(arguments.submission, arguments)
     # Errors come last, where a terminal leaves them in view.
     findings = sorted(upload_findings(submission.file, submission.answers), key=lambda found: found.severity == ERROR)

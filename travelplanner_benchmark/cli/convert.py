@@ -10,6 +10,7 @@ from ..agents.analysis import format_episodes
 from ..leaderboard.findings import ERROR, plan_findings
 from ..leaderboard.upload import one_attempt, upload_records
 from . import options
+from .destinations import protect_inputs
 from .inputs import load_submission
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    options.refuse_to_overwrite([arguments.output], [arguments.submission])
+    protect_inputs(arguments, reads=[arguments.submission])
     submission = load_submission(arguments.submission, arguments)
     answers = one_attempt(submission.answers, arguments.attempt)
     records = upload_records(answers)

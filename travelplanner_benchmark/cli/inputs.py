@@ -11,7 +11,8 @@ from travelplanner_metric.scoring import Run, judge_all
 
 from ..agents.logs import Log, is_log, read_log
 from ..dataset.splits import load_rows
-from .options import split_of
+from .destinations import protect_inputs
+from .options import selected, split_of
 
 
 class Submission(NamedTuple):
@@ -22,15 +23,19 @@ class Submission(NamedTuple):
 
 
 def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) -> Submission:
-    """Takes the flags of `add_submission_options`. An Inspect log fills in those that weren't given."""
+    """Takes the flags of `add_submission_options` and `add_selection`. An Inspect log fills in those not given."""
     log = read_log(path, subset=arguments.subset) if arguments.run is None and is_log(path) else None
     if log:
         _adopt_setup(log, arguments)
+        protect_inputs(arguments)  # the log may have named other rows and tables
     file = log.file if log else read_submission_file(path, arguments.run)
     requests = list(map(read_query if labelled else read_request, load_rows(split_of(arguments), arguments.source)))
+    chosen = selected(requests, arguments)
     if log:
         log.require_rows(requests)
-    answers = line_up(file, requests, subset=arguments.subset)
+        ids = {request.sample_id for request in chosen}
+        log = log._replace(records=[record for record in log.records if record[0] in ids])
+    answers = line_up(file, requests, subset=arguments.subset, chosen=chosen)
     return Submission(file, requests, answers, log.episodes(requests) if log else None)
 
 

@@ -3,12 +3,17 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from travelplanner_metric.constraints import RULE_SETS
 from travelplanner_metric.core import InputError, write_atomically
+from travelplanner_metric.data import Request, Row
+from travelplanner_metric.inputs.selection import select_rows
 
 from ..dataset.columns import SPLITS
+
+_Row = TypeVar("_Row", bound=Row | Request)
 
 SUBMISSION_HELP = (
     "JSON Lines, a JSON array, CSV, parquet, a folder of generated_plan_N.json, an Inspect log, or - for standard input"
@@ -31,6 +36,16 @@ def add_submission_options(parser: ArgumentParser) -> None:
     add_rows(parser)
     parser.add_argument("--run", help="which run to read from a folder of generated_plan_N.json that has several")
     parser.add_argument("--subset", action="store_true", help="take only the queries that the submission answers")
+
+
+def add_selection(parser: ArgumentParser) -> None:
+    for flag, values in (("--level", "easy, medium or hard"), ("--days", "3, 5 or 7")):
+        parser.add_argument(flag, action="append", help=f"only these queries: {values}, or several joined by commas")
+
+
+def selected(rows: Sequence[_Row], arguments: Namespace) -> list[_Row]:
+    """The rows or requests that the flags of `add_selection` choose: all, for a command without them."""
+    return select_rows(rows, level=getattr(arguments, "level", None), days=getattr(arguments, "days", None))
 
 
 def add_database(parser: ArgumentParser) -> None:

@@ -51,10 +51,18 @@ def read_submission(path: str | os.PathLike[str], references: Any, *, run: str |
     return [entry.prediction if entry else None for entry in entries]
 
 
-def line_up(file: SubmissionFile, requests: Sequence[Request], *, subset: bool = False) -> list[Answer]:
-    """Every attempt at every query, in the rows' order. With `subset`, queries with no answer are left out."""
+def line_up(
+    file: SubmissionFile, requests: Sequence[Request], *, subset: bool = False, chosen: Sequence[Request] | None = None
+) -> list[Answer]:
+    """Every attempt at every `chosen` query, in the rows' order. With `subset`, those with no answer are left out."""
     rows = dict(zip(_row_keys(requests), requests, strict=True))
     attempts = _match(file, rows, subset)
+    if chosen is not None:
+        wanted = set(chosen)
+        rows = {key: request for key, request in rows.items() if request in wanted}
+        attempts = {key: attempts[key] for key in rows}
+    if not any(attempts.values()):
+        raise InputError(f"{file.name} answers none of the {len(rows)} chosen queries. Choose others.")
     # A missing query weighs as much as the least tried one, so leaving it out gains nothing.
     missing: Sequence[None] = [] if subset else [None] * min(len(entries) for entries in attempts.values() if entries)
     if not subset:

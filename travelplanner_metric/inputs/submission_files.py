@@ -138,13 +138,16 @@ def _parquet_records(data: bytes, name: str) -> Iterator[tuple[str, Any]]:
         yield f"row {row}", record
 
 
+def upstream_files(path: Path) -> dict[Path, int]:
+    """The `generated_plan_N.json` that the path is or holds, each with its N."""
+    files = path.glob("*") if path.is_dir() else [path]
+    return {file: int(found[1]) for file in files if (found := _UPSTREAM_FILE.fullmatch(file.name))}
+
+
 def _upstream_entries(path: Path, run: str | None) -> list[Entry]:
-    files = {file: found for file in path.glob("*") if (found := _UPSTREAM_FILE.fullmatch(file.name))}
-    if path.is_file() and (found := _UPSTREAM_FILE.fullmatch(path.name)):
-        files = {path: found}
-    if not files:
+    if not (files := upstream_files(path)):
         raise InputError(f"{path} has no generated_plan_N.json files. Name the folder that has them, or a file.")
-    records = {file: _upstream_record(file) for file in sorted(files, key=lambda file: int(files[file][1]))}
+    records = {file: _upstream_record(file) for file in sorted(files, key=files.__getitem__)}
     keys = {key: found[1] for record in records.values() for key in record if (found := _UPSTREAM_KEY.fullmatch(key))}
     runs = sorted(set(keys.values()))
     if run is None and len(runs) == 1:
@@ -156,7 +159,7 @@ def _upstream_entries(path: Path, run: str | None) -> list[Entry]:
         )
     wanted = [run] if run in keys else [f"{run}_parsed_results", f"{run}_results"]
     return [
-        _entry(file.name, {"idx": files[file][1], "plan": record[key], TOO_DEEP: record.get(TOO_DEEP)}, str(path))
+        _entry(file.name, {"idx": files[file], "plan": record[key], TOO_DEEP: record.get(TOO_DEEP)}, str(path))
         for file, record in records.items()
         for key in [key for key in wanted if key in record][:1]
     ]

@@ -3,7 +3,7 @@
 import errno
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ..core import DownloadError, InputError, StoredFile, cache_folder, printable, short_digest, warn
@@ -32,14 +32,21 @@ def download(file: UpstreamFile) -> str:
         raise _give_up(file, [_describe(error)[0]]) from error
 
 
-def _cached(file: UpstreamFile) -> str | None:
+def cached_copies(files: Iterable[UpstreamFile]) -> Iterator[str]:
+    """Where the Hub cache has these files, sound or not."""
     from huggingface_hub import try_to_load_from_cache
 
-    for repo_id, repo_type, revision in file.repositories:
-        path = try_to_load_from_cache(repo_id, file.path, revision=revision, repo_type=repo_type)
-        with suppress(_CorruptFileError, FileNotFoundError):
+    for file in files:
+        for repo_id, repo_type, revision in file.repositories:
+            path = try_to_load_from_cache(repo_id, file.path, revision=revision, repo_type=repo_type)
             if isinstance(path, str):
-                return _verified(file, path)
+                yield path
+
+
+def _cached(file: UpstreamFile) -> str | None:
+    for path in cached_copies([file]):
+        with suppress(_CorruptFileError, FileNotFoundError):
+            return _verified(file, path)
     return None
 
 
