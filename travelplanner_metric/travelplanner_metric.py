@@ -1,24 +1,29 @@
-"""The `evaluate` metric: a thin adapter over `score`."""
+"""The `evaluate` metric: a thin adapter over `score`.
 
+Loaded by path, this file runs as a copy in `evaluate`'s cache, so it imports the package by its full name.
+"""
+
+import sys
+import traceback
+from pathlib import Path
 from typing import Any
 
 import datasets
 import evaluate
 
-from travelplanner_metric.constraints import rule_set
-from travelplanner_metric.core import InputError
-from travelplanner_metric.data import CITATION
-from travelplanner_metric.inputs import (
-    DecodedPredictions,
-    RowEncoder,
-    as_sequence,
-    decode_rows,
-    encode_prediction,
-    iter_rows,
-    require_equal_lengths,
-)
-from travelplanner_metric.sandbox import DatabaseOption, open_database
-from travelplanner_metric.scoring import judge_all, result_of, score
+
+def _folders_above_the_loaded_path() -> list[str]:
+    """The folder that holds the package, if the package is being loaded by path. `evaluate` doesn't tell a script."""
+    calls = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code is evaluate.load.__code__)
+    paths = (Path(call.f_locals["path"]).resolve() for call in calls)
+    return [str(path.parent if path.is_dir() else path.parents[1]) for path in paths]
+
+
+try:
+    from travelplanner_metric import constraints, core, data, inputs, sandbox, scoring
+except ModuleNotFoundError:  # the package isn't installed
+    sys.path += _folders_above_the_loaded_path()
+    from travelplanner_metric import constraints, core, data, inputs, sandbox, scoring
 
 _WRITTEN_AT_ONCE = 1000
 
@@ -29,8 +34,8 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
     def _info(self) -> Any:
         return evaluate.MetricInfo(
             description=TravelPlanner.__doc__,
-            citation=CITATION,
-            inputs_description=f"\n\n{score.__doc__}",
+            citation=data.CITATION,
+            inputs_description=f"\n\n{scoring.score.__doc__}",
             features=datasets.Features(predictions=datasets.Value("string"), references=datasets.Value("string")),
             reference_urls=["https://arxiv.org/abs/2402.01622"],
             license="Apache-2.0",
@@ -42,36 +47,38 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
         references: Any = None,
         *,
         rules: str = "official",
-        database: DatabaseOption = "auto",
+        database: sandbox.DatabaseOption = "auto",
         details: bool = False,
     ) -> dict[str, Any] | None:
         """Score these predictions, with any added before. Processes other than the first get None."""
         is_given = predictions is not None or references is not None
         if is_given and self.writer is None and self.num_process == 1:
             # With nothing to gather, two more copies of every prediction can be spared.
-            return score(predictions, references, rules=rules, database=database, details=details)
+            return scoring.score(predictions, references, rules=rules, database=database, details=details)
         # Options are checked first, so that a typing mistake doesn't cost what was added.
-        rule_set(rules)
-        open_database(database)
+        constraints.rule_set(rules)
+        sandbox.open_database(database)
         if is_given:
             self.add_batch(predictions, references)
         elif self.writer is None:
             self.add_batch([], [])  # a process with no share still has to meet the others
-        result: dict[str, Any] | InputError | None = super().compute(rules=rules, database=database, details=details)
-        if isinstance(result, InputError):
+        result: dict[str, Any] | core.InputError | None = super().compute(
+            rules=rules, database=database, details=details
+        )
+        if isinstance(result, core.InputError):
             raise result
         return result
 
     def add_batch(self, predictions: Any = None, references: Any = None) -> None:
         """Add predictions and their rows, for a later `compute`."""
         if self.writer is None:
-            self._rows = RowEncoder()
-        predictions = as_sequence(predictions)
-        rows, new_keys = self._rows.encode(iter_rows(references))
-        require_equal_lengths(len(predictions), len(rows))
+            self._rows = inputs.RowEncoder()
+        predictions = inputs.as_sequence(predictions)
+        rows, new_keys = self._rows.encode(inputs.iter_rows(references))
+        inputs.require_equal_lengths(len(predictions), len(rows))
         for start in range(0, len(rows) or 1, _WRITTEN_AT_ONCE):
             part = slice(start, start + _WRITTEN_AT_ONCE)
-            super().add_batch(predictions=list(map(encode_prediction, predictions[part])), references=rows[part])
+            super().add_batch(predictions=list(map(inputs.encode_prediction, predictions[part])), references=rows[part])
         self._rows.remember(new_keys)
 
     def add(
@@ -85,8 +92,9 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
 
     def _compute(self, predictions: list[str], references: list[str], details: bool, **options: Any) -> Any:
         try:
-            return result_of(
-                judge_all(DecodedPredictions(predictions), decode_rows(references), **options), details=details
+            return scoring.result_of(
+                scoring.judge_all(inputs.DecodedPredictions(predictions), inputs.decode_rows(references), **options),
+                details=details,
             )
-        except InputError as error:
+        except core.InputError as error:
             return error  # raised in `compute`, once evaluate has released its files and locks

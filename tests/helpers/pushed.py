@@ -25,7 +25,7 @@ def assert_a_stranger_gets_our_scores(hub, sample, revision=None, python=sys.exe
     job = hub.home / "job.json"
     job.write_text(json.dumps({"predictions": predictions, "options": options, "revision": revision}))
 
-    script = REPOSITORY / "tests" / "hub_user.py"
+    script = REPOSITORY / "tests" / "helpers" / "hub_user.py"
     status, output, errors = hub.run(script, job, python=python, HF_HOME=str(hub.home / "stranger"))
     assert status == 0, errors
     theirs = json.loads(output)

@@ -19,8 +19,6 @@ from travelplanner_benchmark import prepare
 from travelplanner_metric import InputError, TravelPlannerWarning, judge, score
 from travelplanner_metric.scoring.rates import RATES
 
-PACKAGE = REPOSITORY / "travelplanner_metric"
-
 
 @pytest.fixture(scope="module")
 def rows():
@@ -100,14 +98,6 @@ print(json.dumps(metric.compute()))
     ]
     results = [json.loads(process.communicate()[0]) for process in workers]
     assert results == [score([*example, example[0], example[0]], [*rows, rows[0], rows[0]]), None, None]
-
-
-def test_the_script_names_every_module_that_it_needs():
-    def imported(name):
-        return set(re.findall(r"^\s*from \.(\w+) import", (PACKAGE / f"{name}.py").read_text("utf-8"), re.MULTILINE))
-
-    named = imported("travelplanner_metric")
-    assert set().union(*map(imported, named)) <= named
 
 
 def _nested(depth):

@@ -10,9 +10,7 @@ from travelplanner_metric.core import InputError, quoted, warn
 from ..dataset.build import STATISTICS, build_files
 from ..dataset.columns import SPLITS
 from ..dataset.sources import Source, read_source
-
-_SCRIPT = "travelplanner_metric.py"
-_SIBLING = re.compile(r"^from \.(\w+) import", re.MULTILINE)
+from .script import SCRIPT, metric_script
 
 
 class Contents(NamedTuple):
@@ -45,11 +43,8 @@ def release_contents(namespace: str, source: Source, *, allow_sample: bool, allo
 
 def _metric_files(namespace: str) -> dict[str, bytes]:
     package = files("travelplanner_metric")
-    script = package.joinpath(_SCRIPT).read_bytes()
-    modules = [f"{name}.py" for name in _SIBLING.findall(script.decode())]
     pages = {"README.md": package.joinpath("README.md"), "index.html": files(__package__).joinpath("index.html")}
     return {
-        "travelplanner.py": script,
-        **{name: package.joinpath(name).read_bytes() for name in modules},
+        SCRIPT: metric_script().encode(),
         **{name: page.read_bytes().replace(b"NAMESPACE", namespace.encode()) for name, page in pages.items()},
     }

@@ -1,7 +1,9 @@
 """Brings Hub repositories up to date, each in one commit, and tags them with the release."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
@@ -11,6 +13,7 @@ from travelplanner_metric.core import RELEASE, InputError, warn
 
 from ..dataset.build import DATA_FILE
 from .contents import Contents
+from .script import SCRIPT
 
 TAG = f"v{RELEASE}"
 
@@ -74,11 +77,20 @@ def _changes(api: HfApi, contents: Contents, revision: str | None) -> list[Any]:
     tree = api.list_repo_tree(contents.repo_id, repo_type=contents.repo_type, revision=revision, recursive=True)
     remote = {file.path: file for file in tree if isinstance(file, RepoFile)}
     changed = [path for path, content in contents.files.items() if not _holds(remote.get(path), content)]
-    outdated = [path for path in remote if DATA_FILE.fullmatch(path) and path not in contents.files]
+    modules = _modules_of_the_script(api, contents, revision) if SCRIPT in changed and SCRIPT in remote else set()
+    ours = [path for path in remote if DATA_FILE.fullmatch(path) or path in modules]
+    outdated = [path for path in ours if path not in contents.files]
     return [
         *(CommitOperationAdd(path, contents.files[path]) for path in changed),
         *map(CommitOperationDelete, outdated),
     ]
+
+
+def _modules_of_the_script(api: HfApi, contents: Contents, revision: str | None) -> set[str]:
+    """Release 0.1.0 put each module in a file of its own, and its script named them all."""
+    script = api.hf_hub_download(contents.repo_id, SCRIPT, repo_type=contents.repo_type, revision=revision)
+    names = re.findall(r"^from \.(\w+) import", Path(script).read_text("utf-8", "replace"), re.MULTILINE)
+    return {f"{name}.py" for name in names}
 
 
 def _holds(file: RepoFile | None, content: bytes) -> bool:

@@ -1,6 +1,6 @@
 import evaluate
 import pytest
-from loopback_hub import TOKEN
+from loopback_hub import TOKEN, Repo
 from pushed import assert_a_stranger_gets_our_scores, push
 from support import edit_cell
 
@@ -19,6 +19,7 @@ def test_a_push_is_one_commit_each_and_loads_without_the_project(hub, sample, py
         assert not repo.private
         assert b"NAMESPACE" not in repo.files["README.md"]
     assert hub.repos[SPACE].sdk == "static"
+    assert set(hub.repos[SPACE].files) == {".gitattributes", "README.md", "index.html", "travelplanner.py"}
     others = {path for path in hub.repos[DATASET].files if not path.startswith("data/")}
     assert others == {
         ".gitattributes",
@@ -54,6 +55,15 @@ def test_new_data_replaces_only_our_files_and_the_tag_keeps_the_old(hub, sample,
 
     assert push(hub, "--retag", source=source)[0] == 0
     assert repo.tags == {TAG: repo.head}
+
+
+def test_the_modules_of_an_earlier_push_are_removed_and_no_other_file(hub):
+    earlier = {"travelplanner.py": b"from .bill import __name__ as _\nfrom .run import judge_all\n"}
+    hub.repos[SPACE] = space = Repo()
+    space.commit({**earlier, "bill.py": b"", "run.py": b"", "app.py": b"mine"})
+    status, output, errors = push(hub)
+    assert (status, "3 files written, 2 removed" in output) == (0, True), errors
+    assert set(space.files) == {"README.md", "app.py", "index.html", "travelplanner.py"}
 
 
 def test_private_repositories(hub):
