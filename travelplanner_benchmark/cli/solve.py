@@ -1,0 +1,47 @@
+"""`travelplanner solve`"""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from tqdm import tqdm
+
+from travelplanner_metric.core import printable
+
+from ..dataset.splits import load_rows
+from ..solver import solve
+from ..solver.solution import labelled_query
+from . import options
+from .destinations import protect_inputs
+from .inputs import database_of
+
+ORACLE_NOTE = "The solver reads the labels, so these plans are an oracle's and not a leaderboard entry."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = ORACLE_NOTE
+    options.add_rows(parser)
+    options.add_selection(parser)
+    parser.add_argument(
+        "--database",
+        default="reference",
+        help='"reference" (default) stays within each row\'s reference information; "auto", a folder or upstream\'s '
+        "zip searches all of the state's cities",
+    )
+    parser.add_argument("--output", help="the submission to write, as JSON Lines (default: standard output)")
+
+
+def run(arguments: Namespace) -> None:
+    protect_inputs(arguments)
+    rows = options.selected(load_rows(options.split_of(arguments), arguments.source), arguments)
+    database = database_of(arguments)
+    lines, reasons = [], []
+    for query in map(labelled_query, tqdm(rows, desc="Solving", unit=" queries", delay=1, leave=False)):
+        solution = solve(query, database)
+        record = {"idx": query.sample_id, "query": query.text, "plan": solution.plan, "cost": solution.cost}
+        if solution.reason:
+            record["reason"] = solution.reason
+            reasons.append(f"Query {query.sample_id} has no solution. {printable(solution.reason)}")
+        lines.append(json.dumps(record) + "\n")
+    options.write_output(arguments.output, "".join(lines))
+    print(*reasons, f"Solved {len(rows) - len(reasons)} of {len(rows)}. {ORACLE_NOTE}", sep="\n", file=sys.stderr)

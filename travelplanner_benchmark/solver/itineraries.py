@@ -1,0 +1,117 @@
+"""Lists the ways to spend a trip's nights in its cities, by a lower bound on their cost.
+
+A strict trip leaves home on its first day and returns on its last. So it is a row of stays, each of at least one
+night, with a travel day before, between and after them. A stay's other days need three meals and an attraction each.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from travelplanner_metric.data import MEALS
+
+from .offers import Family, Fare, Offers
+
+FAMILIES: tuple[Family, ...] = ((True, True), (False, False), (False, True), (True, False))
+
+# For each city, the least cost of a stay there by its number of nights. An impossible stay is left out.
+StayCosts = Mapping[str, Mapping[int, float]]
+
+
+class Stay(NamedTuple):
+    city: str
+    nights: int
+
+    @property
+    def meals_needed(self) -> int:
+        return len(MEALS) * (self.nights - 1)
+
+
+class Itinerary(NamedTuple):
+    bound: float  # no booking of it costs less
+    family: Family
+    stays: tuple[Stay, ...]
+
+
+def lengths_of_stay(offers: Offers) -> range:
+    """The numbers of nights that one city can get."""
+    nights, cities = offers.query.days - 1, offers.query.visiting_city_number
+    return range(max(nights, 1) if cities == 1 else 1, nights - cities + 2)
+
+
+def least_stay_costs(offers: Offers) -> StayCosts:
+    """With the cheapest room and meals, whatever the cuisines and the official bill."""
+    costs: dict[str, dict[int, float]] = {}
+    for city in offers.cities:
+        for nights in lengths_of_stay(offers):
+            room = next((room for room in offers.rooms(city) if room.minimum_nights <= nights), None)
+            if room and can_fill_days(offers, stay := Stay(city, nights)):
+                meals = offers.meals(city)[: stay.meals_needed]
+                costs.setdefault(city, {})[nights] = nights * room.cost + sum(meal.cost for meal in meals)
+    return costs
+
+
+def can_fill_days(offers: Offers, stay: Stay) -> bool:
+    """Whether the city has the restaurants and attractions for the stay's days without travel."""
+    if stay.nights == 1:
+        return True
+    if "to " in stay.city:  # the official rules then want transport in town, and the strict ones forbid it
+        return False
+    return len(offers.meals(stay.city)) >= stay.meals_needed and len(offers.attractions(stay.city)) >= stay.nights - 1
+
+
+def fares_on(offers: Offers, origin: str, destination: str, nights_spent: int, family: Family) -> list[Fare]:
+    fares = offers.fares((origin, destination), offers.query.dates[nights_spent])
+    return [fare for fare in fares if fare.family == family]
+
+
+def itineraries(offers: Offers, stay_costs: StayCosts) -> Iterator[Itinerary]:
+    """Every itinerary that has transport, lowest bound first. It extends the most promising beginning each time."""
+    query = offers.query
+    all_nights, all_cities = query.days - 1, query.visiting_city_number
+    rest = _least_cost_of_stays(stay_costs, all_cities, all_nights)
+
+    def least_fare(origin: str, destination: str, nights_spent: int, family: Family) -> float:
+        fares = fares_on(offers, origin, destination, nights_spent, family)
+        return fares[0].cost if fares else math.inf
+
+    # Each entry has a bound on the whole trip, the family, the stays so far and their cost with their fares.
+    beginnings: list[tuple[float, Family, tuple[Stay, ...], float]] = []
+    home: dict[Family, dict[str, float]] = {}
+    for family in FAMILIES if (all_cities, all_nights) in rest else ():
+        home[family] = {city: least_fare(city, query.org, all_nights, family) for city in stay_costs}
+        heappush(beginnings, (0, family, (), 0))
+    least_home = {family: min(fares.values()) for family, fares in home.items()}
+
+    while beginnings:
+        bound, family, stays, spent = heappop(beginnings)
+        visited = {stay.city for stay in stays}
+        if len(stays) == all_cities:
+            if offers.required_city in (None, *visited):
+                yield Itinerary(bound, family, stays)
+            continue
+        here = stays[-1].city if stays else query.org
+        nights_spent, cities_left = sum(stay.nights for stay in stays), all_cities - len(stays) - 1
+        for city, by_nights in stay_costs.items():
+            way_home = least_home[family] if cities_left else home[family][city]
+            if city in visited or way_home == math.inf:
+                continue
+            for nights, stay_cost in by_nights.items():
+                if (later := rest.get((cities_left, all_nights - nights_spent - nights))) is None:
+                    continue
+                cost = spent + least_fare(here, city, nights_spent, family) + stay_cost
+                if cost < math.inf:
+                    heappush(beginnings, (cost + later + way_home, family, (*stays, Stay(city, nights)), cost))
+
+
+def _least_cost_of_stays(stay_costs: StayCosts, most_cities: int, most_nights: int) -> dict[tuple[int, int], float]:
+    """By the number of different cities and of nights in all, with no fares."""
+    least: dict[tuple[int, int], float] = {(0, 0): 0}
+    for by_nights in stay_costs.values():
+        for (cities, nights), cost in list(least.items()):
+            for more_nights, more_cost in by_nights.items():
+                size = cities + 1, nights + more_nights
+                if size[0] <= most_cities and size[1] <= most_nights and cost + more_cost < least.get(size, math.inf):
+                    least[size] = cost + more_cost
+    return least

@@ -1,0 +1,108 @@
+"""Prices itineraries exactly, most promising first, until none of the rest can be cheaper."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+
+from travelplanner_metric.data import MEALS, split_place
+
+from .choices import NOTHING, Choice, one_of_each, unbeaten
+from .itineraries import Itinerary, Stay, fares_on, itineraries, least_stay_costs
+from .meals import MealPlanner
+from .offers import Offers, Room
+from .plans import PlannedDay
+
+
+class Booking(NamedTuple):
+    days: list[PlannedDay]
+    cost: float
+    official_cost: float
+
+
+class Found(NamedTuple):
+    best: Booking | None  # the cheapest whose two costs are both within the budget
+    least_budget: float  # infinite if there is no plan at any budget
+
+
+def search(offers: Offers) -> Found:
+    query = offers.query
+    if not offers.sandbox.has_city(query.org) or offers.cuisines_in(offers.cities) != offers.all_cuisines:
+        return Found(None, math.inf)
+    meal_planner = MealPlanner(offers)
+    best: tuple[Choice, Itinerary] | None = None
+    least_cost = least_budget = math.inf
+    for itinerary in itineraries(offers, least_stay_costs(offers)):
+        # A plan beyond the least budget needs a higher one, and costs more than the plan that set it.
+        if itinerary.bound >= least_budget:
+            break
+        for choice in _bookings(offers, itinerary, meal_planner):
+            needed = max(choice.cost, choice.official_cost)
+            least_budget = min(least_budget, needed)
+            if needed <= query.budget and choice.cost < least_cost:
+                best, least_cost = (choice, itinerary), choice.cost
+    if best is None:
+        return Found(None, least_budget)
+    choice, itinerary = best
+    days = list(_days(offers, itinerary.stays, choice.texts))
+    return Found(Booking(days, choice.cost, choice.official_cost), least_budget)
+
+
+def _bookings(offers: Offers, itinerary: Itinerary, meal_planner: MealPlanner) -> list[Choice]:
+    """Their texts are each leg's transport, then each night's accommodation, then the meals."""
+    stays, home = itinerary.stays, offers.query.org
+    cities = [stay.city for stay in stays]
+    if offers.cuisines_in(cities) != offers.all_cuisines:
+        return []
+    legs = zip(pairwise([home, *cities, home]), accumulate((stay.nights for stay in stays), initial=0), strict=True)
+    transport = [
+        [Choice(fare.cost, fare.official_cost, (fare.text,)) for fare in fares_on(offers, *leg, day, itinerary.family)]
+        for leg, day in legs
+    ]
+    lodging = [_lodging(offers.rooms(stay.city), stay.nights) for stay in stays]
+    return one_of_each([*transport, *lodging, meal_planner.choices(stays)])
+
+
+def _lodging(rooms: Sequence[Room], nights: int) -> list[Choice]:
+    """One room throughout is the cheapest, but moving to a dearer one can bring the official cost within the budget."""
+    in_one_room = {
+        length: unbeaten(
+            Choice(room.cost * length, room.official_cost * length, (room.text,) * length)
+            for room in rooms
+            if room.minimum_nights <= length
+        )
+        for length in range(1, nights + 1)
+    }
+    ways = [[NOTHING]]  # by the number of nights
+    for total in range(1, nights + 1):
+        ways.append(
+            unbeaten(
+                before.plus(last)
+                for length in range(1, total + 1)
+                for before in ways[total - length]
+                for last in in_one_room[length]
+            )
+        )
+    return ways[nights]
+
+
+def _days(offers: Offers, stays: Sequence[Stay], texts: Sequence[str]) -> Iterator[PlannedDay]:
+    remaining = iter(texts)
+    transport = list(islice(remaining, len(stays) + 1))
+    beds = iter(list(islice(remaining, offers.query.days - 1)))
+    all_meals = list(remaining)
+
+    here = offers.query.org
+    on_leaving: list[str] = []
+    for stay, journey in zip(stays, transport, strict=False):
+        meals = [meal for meal in all_meals if split_place(meal)[1] == stay.city]
+        in_town, extra = meals[: stay.meals_needed], meals[stay.meals_needed :]
+        free = len(MEALS) - len(on_leaving)
+        on_arrival = extra[:free]
+        gap = [None] * (free - len(on_arrival))
+        yield PlannedDay((here, stay.city), journey, [*on_leaving, *gap, *on_arrival], (), next(beds))
+        for day in range(stay.nights - 1):
+            its_meals = in_town[day * len(MEALS) : (day + 1) * len(MEALS)]
+            yield PlannedDay((stay.city,), None, its_meals, [offers.attractions(stay.city)[day]], next(beds))
+        here, on_leaving = stay.city, extra[free:]
+    yield PlannedDay((here, offers.query.org), transport[-1], on_leaving)
