@@ -18,6 +18,7 @@ from ..reports.terminal import failure_lines, paragraphs, table_lines
 from ..reports.wording import SAMPLE_NOTICE
 from ..sample import sample_folder
 from . import options
+from .destinations import protect_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(arguments: Namespace) -> None:
 
     # The source and the database are named, so that the environment's defaults play no part.
     sample = sample_folder()
-    options.refuse_to_overwrite([arguments.output], list(map(str, Path(sample).rglob("*.*"))))
+    protect_inputs(arguments, reads=list(map(str, Path(sample).rglob("*.*"))))
     with _offline_and_quiet():
         rows = datasets.load_dataset(prepare("sample"), "benchmark", split="validation")
         metric = evaluate.load(str(Path(travelplanner_metric.__file__).parent), keep_in_memory=True)

@@ -4,18 +4,17 @@ import hashlib
 import json
 import os
 import re
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from travelplanner_metric.core import RELEASE, InputError, cache_folder, short_digest
 
-from .columns import CONFIGS, FORMAT_VERSION, PARSE_ERRORS
-from .sources import Source, read_source
+from .columns import CONFIGS, FORMAT_VERSION, PARSE_ERRORS, SPLITS, arrow_schema
+from .folders import CARD, locked, require_folder, staged
+from .sources import Source, generated_source, read_source
 from .splits import ParseError, Split, report_parse_errors
 from .statistics import dataset_statistics
 
-CARD = "README.md"
 STATISTICS = "metadata/dataset_statistics.json"
 ERRORS = "metadata/parse_errors.parquet"
 DATA_FILE = re.compile(r"data/(?:benchmark|reference_entries)/(?:train|validation|test)-[0-9a-f]{16}\.parquet")
@@ -27,21 +26,23 @@ def prepare(source: Source = None, output: str | os.PathLike[str] | None = None)
     """Build the dataset as a folder for `load_dataset`, unless it is already built, and return its path.
 
     Args:
-        source: A folder with upstream's CSV files, or "sample". Default: `TRAVELPLANNER_SOURCE`, else the Hub.
+        source: A folder with upstream's CSV files, "sample", or a generated set, which is built already.
+            Default: `TRAVELPLANNER_SOURCE`, else the Hub.
         output: Where to build. Default: a folder in the cache, named after the input.
     """
-    from filelock import FileLock
-
+    if generated := generated_source(source):
+        return str(generated.checked_copy(output))
     sources = read_source(source)
     digest = input_digest(sources)
     folder = cache_folder("datasets") / f"travelplanner-{digest}" if output is None else Path(output)
     folder = folder.expanduser().resolve()
-    with FileLock(cache_folder("locks") / f"{short_digest(str(folder))}.lock"):
-        if _is_current(folder, digest):
-            report_parse_errors(_recorded_errors(folder))
-        else:
-            _require_ours(folder, in_cache=output is None)
-            _install(build_files(sources), folder)
+    if not _is_current(folder, digest):  # asked before locking too, since a read-only cache can't be locked
+        with locked(folder):
+            if not _is_current(folder, digest):
+                _require_ours(folder, in_cache=output is None)
+                _install(build_files(sources), folder)
+                return str(folder)
+    report_parse_errors(_recorded_errors(folder))
     return str(folder)
 
 
@@ -82,13 +83,8 @@ def _parquet(rows: list[dict[str, Any]], columns: dict[str, Any]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def arrow_type(kind: Any) -> Any:
-        if isinstance(kind, dict):
-            return pa.struct([(name, arrow_type(field)) for name, field in kind.items()])
-        return pa.list_(arrow_type(kind[0])) if isinstance(kind, list) else pa.type_for_alias(kind)
-
     sink = pa.BufferOutputStream()
-    table = pa.Table.from_pylist(rows, schema=pa.schema(list(arrow_type(columns))))
+    table = pa.Table.from_pylist(rows, schema=arrow_schema(columns))
     pq.write_table(table, sink, compression="zstd", row_group_size=500)
     return bytes(sink.getvalue())
 
@@ -100,12 +96,21 @@ def _data_files(folder: Path) -> list[str]:
 
 def _is_current(folder: Path, digest: str) -> bool:
     """Whether the folder was built from this input, and is still whole."""
+    from .card import loads_these
+
     try:
-        mark = _MARK.search((folder / CARD).read_text("utf-8", "replace"))
+        card = (folder / CARD).read_text("utf-8", "replace")
         files = {name: (folder / name).read_bytes() for name in (*_data_files(folder), STATISTICS, ERRORS)}
     except OSError:
         return False
-    return mark is not None and mark.groups() == (digest, _digest(files))
+    mark = _MARK.search(card)
+    if mark is None or mark.groups() != (digest, _digest(files)):
+        return False
+    data_files = {
+        config: {split: name for split in SPLITS for name in files if name.startswith(f"data/{config}/{split}-")}
+        for config in CONFIGS
+    }
+    return loads_these(card, data_files, CONFIGS)
 
 
 def _recorded_errors(folder: Path) -> list[ParseError]:
@@ -115,21 +120,16 @@ def _recorded_errors(folder: Path) -> list[ParseError]:
 
 
 def _require_ours(folder: Path, in_cache: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"The output {folder} is a file. Name a folder.")
+    require_folder(folder)
     card = folder / CARD
     if not in_cache and card.exists() and not _MARK.search(card.read_text("utf-8", "replace")):
         raise InputError(f"Building would overwrite {card}, which no build wrote. Choose another folder, or move it.")
 
 
 def _install(files: dict[str, bytes], folder: Path) -> None:
-    """Everything is written aside first, then moved in. The card switches builds, and other files are left alone."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".building-", dir=folder) as staging:
-        for position, (name, content) in enumerate(files.items()):
-            Path(staging, str(position)).write_bytes(content)
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        for position, name in enumerate(files):
-            os.replace(Path(staging, str(position)), folder / name)
-    for outdated in set(_data_files(folder)) - set(files):
-        (folder / outdated).unlink()
+    outdated = set(_data_files(folder)) - set(files)
+    with staged(folder) as staging:
+        for name, content in files.items():
+            staging.path(name).write_bytes(content)
+    for name in outdated:
+        (folder / name).unlink()

@@ -1,26 +1,64 @@
 """The dataset card. Its header tells `load_dataset` the files and the features."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
 import yaml
-from jinja2 import StrictUndefined, Template
 
 from travelplanner_metric.data import CITATION
 
 from .columns import CONFIGS
 
+DataFiles = Mapping[str, Mapping[str, str | list[str]]]  # for each config and split, its path or paths
 
-def dataset_card(data_files: dict[str, dict[str, str]], statistics: dict[str, Any], namespace: str) -> str:
-    """`data_files` has each config's path for each split."""
+
+def dataset_card(data_files: DataFiles, statistics: dict[str, Any], namespace: str) -> str:
     is_sample = statistics["is_sample"]
     title = "TravelPlanner sample (invented data)" if is_sample else "TravelPlanner"
+    body = render_template(
+        "card.md",
+        title=title,
+        is_sample=is_sample,
+        splits=statistics["splits"],
+        example_split="validation" if "validation" in statistics["splits"] else next(iter(statistics["splits"])),
+        namespace=namespace,
+        configs={name: {key: _in_words(kind) for key, kind in columns.items()} for name, columns in CONFIGS.items()},
+    )
+    return card_header(title, is_sample, data_files, CONFIGS) + body
+
+
+def card_header(title: str, is_sample: bool, data_files: DataFiles, configs: dict[str, Any]) -> str:
     header = {
         "pretty_name": title,
         "license": "apache-2.0" if is_sample else "cc-by-4.0",
         "language": ["en"],
         "task_categories": ["text-generation"],
         "tags": ["agents", "planning", "benchmark"],
+        **_loading_instructions(data_files, configs),
+    }
+    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n\n"
+
+
+def loads_these(card: str, data_files: DataFiles, configs: dict[str, Any]) -> bool:
+    """Whether a card still tells `load_dataset` to read those files, with those features."""
+    try:
+        header = yaml.safe_load(card.removeprefix("---\n").partition("\n---\n")[0])
+    except yaml.YAMLError:
+        return False
+    expected = _loading_instructions(data_files, configs)
+    return isinstance(header, dict) and all(header.get(key) == value for key, value in expected.items())
+
+
+def render_template(name: str, **values: Any) -> str:
+    from jinja2 import StrictUndefined, Template
+
+    template = Template(files(__package__).joinpath(name).read_text("utf-8"), undefined=StrictUndefined)
+    return template.render(**values, citation=CITATION) + "\n"
+
+
+def _loading_instructions(data_files: DataFiles, configs: dict[str, Any]) -> dict[str, Any]:
+    return {
         "configs": [
             {
                 "config_name": config,
@@ -30,19 +68,8 @@ def dataset_card(data_files: dict[str, dict[str, str]], statistics: dict[str, An
             for config, paths in data_files.items()
         ],
         # Stated here because datasets 3.6 can't read them from parquet that a later version wrote.
-        "dataset_info": [{"config_name": name, "features": _fields(columns)} for name, columns in CONFIGS.items()],
+        "dataset_info": [{"config_name": name, "features": _fields(columns)} for name, columns in configs.items()],
     }
-    template = Template(files(__package__).joinpath("card.md").read_text("utf-8"), undefined=StrictUndefined)
-    body = template.render(
-        title=title,
-        is_sample=is_sample,
-        splits=statistics["splits"],
-        example_split="validation" if "validation" in statistics["splits"] else next(iter(statistics["splits"])),
-        namespace=namespace,
-        configs={name: {key: _in_words(kind) for key, kind in columns.items()} for name, columns in CONFIGS.items()},
-        citation=CITATION,
-    )
-    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n\n{body}\n"
 
 
 def _fields(columns: dict[str, Any]) -> list[dict[str, Any]]:

@@ -12,16 +12,7 @@ from travelplanner_metric.data import LAYOUTS, PLAN_FIELDS
 FORMAT_VERSION = 1
 
 SPLITS = ("train", "validation", "test")
-
-_LABELLED = (
-    *("org", "dest", "days", "visiting_city_number", "date"),
-    *("people_number", "local_constraint", "budget", "query", "level"),
-)
-SOURCE_COLUMNS = {
-    "train": (*_LABELLED, "annotated_plan", "reference_information"),
-    "validation": (*_LABELLED, "reference_information"),
-    "test": ("org", "dest", "days", "date", "query", "level", "reference_information"),
-}
+LEVELS = ("easy", "medium", "hard")
 
 BENCHMARK: dict[str, Any] = {
     "sample_id": "int64",
@@ -66,6 +57,12 @@ BENCHMARK: dict[str, Any] = {
     "raw_reference_information": "string",
 }
 
+GENERATED: dict[str, Any] = {
+    **BENCHMARK,
+    "solution_days": BENCHMARK["annotated_plan_days"],
+    "optimal_cost": "float64",
+}
+
 _TYPE_NAMES = {str: "string", int: "int64", float: "float64"}
 
 REFERENCE_ENTRIES: dict[str, Any] = {
@@ -84,6 +81,17 @@ REFERENCE_ENTRIES: dict[str, Any] = {
 CONFIGS = {"benchmark": BENCHMARK, "reference_entries": REFERENCE_ENTRIES}
 
 PARSE_ERRORS = {"split": "string", "row": "int64", "column": "string", "cause": "string"}
+
+
+def arrow_schema(columns: dict[str, Any]) -> Any:
+    import pyarrow as pa
+
+    def arrow_type(kind: Any) -> Any:
+        if isinstance(kind, dict):
+            return pa.struct([(name, arrow_type(field)) for name, field in kind.items()])
+        return pa.list_(arrow_type(kind[0])) if isinstance(kind, list) else pa.type_for_alias(kind)
+
+    return pa.schema(list(arrow_type(columns)))
 
 
 def conform(value: Any, wanted: Any, name: str) -> Any:

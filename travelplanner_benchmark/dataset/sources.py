@@ -1,18 +1,22 @@
-"""Finds upstream's CSV files: on the Hub, in a folder, or in the embedded sample."""
+"""Finds the queries: upstream's CSV files on the Hub, in a folder or in the sample, or else a generated set."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from travelplanner_metric.core import InputError, MissingPathError, quoted, warn
+from travelplanner_metric.core import InputError, MissingPathError, quoted, stamp, warn
 from travelplanner_metric.data import SPLIT_FILES
 from travelplanner_metric.sandbox import download
 
 from .columns import SPLITS
+from .generated import MANIFEST, GeneratedSet, is_generated
 
 Source = str | os.PathLike[str] | None
 
-_WAY_OUT = 'Name a folder with upstream\'s CSV files (`travelplanner download` makes one), or "sample".'
+_WAY_OUT = (
+    "Name a folder with upstream's CSV files (`travelplanner download` makes one), "
+    'a folder from `travelplanner generate`, or "sample".'
+)
 
 
 def source_folder(source: Source) -> Path | None:
@@ -37,11 +41,35 @@ def source_folder(source: Source) -> Path | None:
     return folder
 
 
+def generated_source(source: Source) -> GeneratedSet | None:
+    """The generated set that `source` stands for, if it is one."""
+    if (source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample":
+        return None
+    folder = source_folder(source)
+    return GeneratedSet(folder) if folder and is_generated(folder) else None
+
+
+def default_split(source: Source) -> str:
+    """Validation, unless the source is a generated set with no held-out split."""
+    generated = generated_source(source)
+    return "train" if generated and "validation" not in generated.splits else "validation"
+
+
+def source_stamp(source: str | None, split: str) -> tuple[int, ...]:
+    """Changes whenever that split of a source folder does."""
+    return stamp(f"{source}/{split}.csv") + stamp(f"{source}/{MANIFEST}")
+
+
 def read_source(source: Source, splits: Sequence[str] = SPLITS) -> dict[str, bytes]:
     """The CSV file of each of those splits that the source has."""
     folder = source_folder(source)
     if folder is None:
         return {split: Path(download(SPLIT_FILES[split])).read_bytes() for split in splits}
+    if is_generated(folder):
+        raise InputError(
+            f"{folder} holds generated queries, and this needs upstream's CSV files. Name another source. "
+            'To open the generated rows, call load_dataset(folder, "benchmark").'
+        )
     paths = {split: folder / SPLIT_FILES[split].path for split in splits}
     missing = ", ".join(path.name for path in paths.values() if not path.is_file())
     present = {split: path.read_bytes() for split, path in paths.items() if path.is_file()}

@@ -1,31 +1,22 @@
 """Turns one of upstream's CSV files into the rows of both configs."""
 
-import hashlib
-import marshal
 import re
-import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from travelplanner_metric.core import (
-    RELEASE,
     InputError,
-    cache_folder,
     csv_columns,
     listed,
     quoted,
     read_literal,
     warn,
-    write_atomically,
 )
 from travelplanner_metric.data import (
     LAYOUTS,
     SAMPLE_CITIES,
-    SPLIT_FILES,
     read_constraints,
     read_content,
     read_entries,
@@ -34,10 +25,11 @@ from travelplanner_metric.data import (
     reordered_split,
 )
 
-from .columns import BENCHMARK, FORMAT_VERSION, REFERENCE_ENTRIES, SOURCE_COLUMNS, SPLITS, conform
-from .sources import Source, read_source
+from ..upstream_form import SOURCE_COLUMNS
+from .columns import BENCHMARK, LEVELS, REFERENCE_ENTRIES, SPLITS, conform
+from .row_cache import cache_rows, cached_rows
+from .sources import Source, generated_source, read_source
 
-LEVELS = ("easy", "medium", "hard")
 _SPREADSHEET_CELL_LIMITS = (32_767, 50_000, 65_535)
 
 
@@ -129,29 +121,27 @@ class Split:
 
 
 def load_rows(split: str, source: Source = None) -> list[dict[str, Any]]:
-    """One split's `benchmark` rows, straight from its CSV file and without importing `datasets`."""
+    """One split's `benchmark` rows, straight from its files and without importing `datasets`."""
     if split not in SPLITS:
         raise InputError(f"Unknown split {quoted(split)}. Choose one of: {', '.join(SPLITS)}.")
+    if generated := generated_source(source):
+        return list(generated.iter_rows(split))
     data = read_source(source, [split])[split]
-    kept = _kept_rows(split, data)
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        if kept and isinstance(rows := marshal.loads(kept.read_bytes()), list):
-            return rows
+    if rows := cached_rows(split, data):
+        return rows
     parsed = Split(split, data)
     report_parse_errors(parsed.errors)
-    with suppress(OSError):
-        if kept and not parsed.errors:
-            write_atomically(kept, marshal.dumps(parsed.benchmark))
+    if not parsed.errors:
+        cache_rows(split, data, parsed.benchmark)
     return parsed.benchmark
 
 
-def _kept_rows(split: str, data: bytes) -> Path | None:
-    """Where the parsed rows of an official file are cached. Parsing is a quarter of the time of a whole score."""
-    digest = hashlib.sha256(data).hexdigest()
-    with suppress(InputError):  # the cache can't be written
-        if digest in SPLIT_FILES[split].sha256:
-            return cache_folder("rows") / f"{digest[:16]}-{RELEASE}-{FORMAT_VERSION}.{sys.implementation.cache_tag}"
-    return None
+def stream_rows(split: str, source: Source = None) -> tuple[int, Iterator[dict[str, Any]]]:
+    """The number of rows, and the rows one at a time. A generated split may not fit in memory."""
+    if generated := generated_source(source):
+        return generated.count(split), generated.iter_rows(split)
+    rows = load_rows(split, source)
+    return len(rows), iter(rows)
 
 
 def report_parse_errors(errors: Sequence[ParseError]) -> None:

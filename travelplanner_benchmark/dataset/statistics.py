@@ -9,8 +9,8 @@ from travelplanner_metric.constraints import COMMONSENSE_CHECKS
 from travelplanner_metric.data import CONSTRAINTS, LAYOUTS, SPLIT_FILES
 from travelplanner_metric.scoring import RATES
 
-from .columns import FORMAT_VERSION
-from .splits import LEVELS, Split
+from .columns import FORMAT_VERSION, LEVELS
+from .splits import Split
 
 
 def dataset_statistics(splits: Sequence[Split]) -> dict[str, Any]:

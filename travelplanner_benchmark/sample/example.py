@@ -2,20 +2,24 @@
 
 from typing import Any
 
+from travelplanner_metric.data import TAXI, place_line, road_line, transport_line
+
 from . import world
 from .trips import TRIPS, solve
 
 
 def example_plans() -> list[list[dict[str, Any]] | None]:
-    plans = [solve(trip)[0] for trip in TRIPS["validation"]]
+    trips = TRIPS["validation"]
+    plans = [solve(trip)[0] for trip in trips]
 
     plans[1][1]["lunch"] = "The Gilded Turnip, Brindlemoor"  # invented
     plans[2][1]["dinner"] = plans[2][0]["dinner"]  # repeated
     by_the_week = world.accommodations("Vexley")[-1]
     for day in plans[3][:2]:  # too short a stay
-        day["accommodation"] = f"{by_the_week.name}, Vexley"
-    for day in plans[4][::2]:  # over the budget
-        day["transportation"] = f"Taxi, {day['current_city']}"
-    for day in plans[7][::2]:  # free under the official rules, and caught by the strict ones
-        day["transportation"] = f"Drive, {day['current_city']}"
+        day["accommodation"] = place_line(by_the_week)
+    for day, (origin, destination, _) in zip(plans[4][::2], trips[4].legs, strict=True):  # over the budget
+        day["transportation"] = road_line(TAXI, (origin, destination))
+    # Free under the official rules, and caught by the strict ones.
+    for day, (origin, destination, _) in zip(plans[7][::2], trips[7].legs, strict=True):
+        day["transportation"] = transport_line("Drive", (origin, destination))
     return [*plans[:8], None]

@@ -16,14 +16,11 @@ from travelplanner_metric.data import (
     FLIGHTS,
     LAYOUTS,
     RESTAURANTS,
-    SELF_DRIVING,
     TABLE_FILES,
-    TAXI,
     read_road,
 )
 
-from ..dataset.columns import SOURCE_COLUMNS
-from ..table_text import format_road_trip, format_table
+from ..upstream_form import SOURCE_COLUMNS, Entry, city_entries, leg_entries, upstream_entries
 from . import world
 from .example import example_plans
 from .trips import TRIPS, SampleTrip, budget_for, query_text, solve
@@ -83,26 +80,17 @@ def _row(trip: SampleTrip) -> dict[str, Any]:
     }
     # Upstream numbers the days under "days", and pads them to a week.
     days = [{"days" if key == "day" else key: value for key, value in day.items()} for day in solve(trip)[0]]
-    entries = [{"Description": title, "Content": content} for title, content in _reference(trip).items()]
+    entries = upstream_entries(_reference(trip))
     return {**metadata, "annotated_plan": [metadata, days + [{}] * (7 - trip.days)], "reference_information": entries}
 
 
-def _reference(trip: SampleTrip) -> dict[str, str]:
-    entries = {
-        f"{kind.capitalize()} in {city}": format_table(kind, places(city))
-        for city in trip.cities
-        for kind, places in _PLACES.items()
-    }
+def _reference(trip: SampleTrip) -> list[Entry]:
+    entries = []
+    for city in trip.cities:
+        entries += city_entries(city, {kind: places(city) for kind, places in _PLACES.items()})
     for origin, destination, date in trip.legs:
-        leg = f"from {origin} to {destination}"
         flights, road = world.flights_on(origin, destination, date), read_road(*world.road_trip(origin, destination))
-        entries[f"Flight {leg} on {date}"] = (
-            format_table(FLIGHTS, flights) if flights else f"There is no flight {leg} on {date}."
-        )
-        for mode in (SELF_DRIVING, TAXI):
-            entries[f"{mode.capitalize()} {leg}"] = (
-                format_road_trip(mode, origin, destination, road) if road else "No valid information."
-            )
+        entries += leg_entries(origin, destination, date, flights, road)
     return entries
 
 

@@ -12,7 +12,11 @@ from travelplanner_metric.data import (
     TAXI,
     Accommodation,
     Restaurant,
+    flight_line,
+    leg_text,
+    place_line,
     read_road,
+    road_line,
 )
 
 from . import world
@@ -127,30 +131,29 @@ def solve(trip: SampleTrip) -> tuple[list[dict[str, Any]], float]:
         transport, fare = _journey(trip, origin, city, date)
         cost += fare
         if city == trip.org:
-            add_day(f"from {origin} to {city}", transportation=transport)
+            add_day(leg_text((origin, city)), transportation=transport)
             continue
         bed, meals = _lodging(trip, city), _meals(trip, city)
         cost += 2 * bed.price * math.ceil(trip.people / bed.maximum_occupancy)
         cost += trip.people * sum(meal.average_cost for meal in meals)
-        stay = f"{bed.name}, {city}"
-        first_dinner, *day_of_meals = (f"{meal.name}, {city}" for meal in meals)
-        sights = "".join(f"{sight.name}, {city};" for sight in world.attractions(city)[:2])
-        add_day(f"from {origin} to {city}", transportation=transport, dinner=first_dinner, accommodation=stay)
+        stay = place_line(bed)
+        first_dinner, *day_of_meals = map(place_line, meals)
+        sights = "".join(f"{place_line(sight)};" for sight in world.attractions(city)[:2])
+        add_day(leg_text((origin, city)), transportation=transport, dinner=first_dinner, accommodation=stay)
         add_day(city, attraction=sights, accommodation=stay, **dict(zip(MEALS, day_of_meals, strict=True)))
     return plan, cost
 
 
 def _journey(trip: SampleTrip, origin: str, destination: str, date: str) -> tuple[str, float]:
-    leg = f"from {origin} to {destination}"
+    leg = origin, destination
     if trip.transportation != "no flight" and (flights := world.flights_on(origin, destination, date)):
         flight = min(flights, key=lambda flight: flight.price)
-        times = f"Departure Time: {flight.departure_time}, Arrival Time: {flight.arrival_time}"
-        return f"Flight Number: {flight.flight_number}, {leg}, {times}", flight.price * trip.people
+        return flight_line(flight), flight.price * trip.people
     road = read_road(*world.road_trip(origin, destination))
     if road is None:
-        raise ValueError(f"The sample has no way {leg}.")
+        raise ValueError(f"The sample has no way {leg_text(leg)}.")
     mode, seats = (SELF_DRIVING, 5) if trip.transportation == "no flight" else (TAXI, 4)
-    return f"{mode.capitalize()}, {leg}", road.cost(mode) * math.ceil(trip.people / seats)
+    return road_line(mode, leg), road.cost(mode) * math.ceil(trip.people / seats)
 
 
 def _lodging(trip: SampleTrip, city: str) -> Accommodation:

@@ -1,0 +1,60 @@
+"""Writes a dataset's folder, one process at a time, so that it is never seen half-written."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from travelplanner_metric.core import InputError, cache_folder, short_digest
+
+CARD = "README.md"
+STAGING = ".travelplanner-partial"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    with FileLock(cache_folder("locks") / f"{short_digest(str(folder))}.lock"):
+        yield
+
+
+def require_folder(output: Path) -> None:
+    if output.exists() and not output.is_dir():
+        raise InputError(f"The output {output} is a file. Name a folder.")
+
+
+class Staging:
+    """Where files wait until all are whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: list[str] = []
+
+    def path(self, name: str) -> Path:
+        """Where to write the file that is to have this name. Files are moved in in the order they were asked for."""
+        self.names.append(name)
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.folder / name
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Staging]:
+    """The files reach the folder only if the block ends well, and its other files are left alone. Hold its lock."""
+    is_new = not folder.exists()
+    # A new folder appears whole, in one step. An existing one may be a mount, so its files wait inside it.
+    staging = Staging(folder.with_name(f".{folder.name}{STAGING}") if is_new else folder / STAGING)
+    shutil.rmtree(staging.folder, ignore_errors=True)  # what a killed run left
+    try:
+        staging.folder.mkdir(parents=True)
+        yield staging
+        if is_new:
+            staging.folder.rename(folder)
+        else:
+            for name in staging.names:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            for name in staging.names:
+                os.replace(staging.folder / name, folder / name)
+    finally:
+        shutil.rmtree(staging.folder, ignore_errors=True)

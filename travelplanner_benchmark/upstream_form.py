@@ -1,0 +1,49 @@
+"""The form of upstream's rows: its columns, its names for the constraints, and what its reference information lists."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from travelplanner_metric.data import CONSTRAINTS, FLIGHTS, PLACE_KINDS, SELF_DRIVING, TAXI, Flight, Road, leg_text
+
+from .table_text import format_road_trip, format_table
+
+Entry = tuple[str, str]  # a description and its content
+
+_LABELLED = (
+    *("org", "dest", "days", "visiting_city_number", "date"),
+    *("people_number", "local_constraint", "budget", "query", "level"),
+)
+SOURCE_COLUMNS = {
+    "train": (*_LABELLED, "annotated_plan", "reference_information"),
+    "validation": (*_LABELLED, "reference_information"),
+    "test": ("org", "dest", "days", "date", "query", "level", "reference_information"),
+}
+
+
+def upstream_constraints(constraints: Mapping[str, Any]) -> dict[str, Any]:
+    return {name.replace("_", " "): constraints[name] for name in CONSTRAINTS}
+
+
+def upstream_entries(entries: Iterable[Entry]) -> list[dict[str, str]]:
+    return [{"Description": description, "Content": content} for description, content in entries]
+
+
+def city_entries(city: str, places: Mapping[str, Sequence[Any]]) -> list[Entry]:
+    """The city's attractions, restaurants and accommodations. `places` has its rows of each kind."""
+    entries = []
+    for kind in PLACE_KINDS:
+        rows = places[kind]
+        content = format_table(kind, rows) if rows else f"There is no {kind.removesuffix('s')} in this city."
+        entries.append((f"{kind.capitalize()} in {city}", content))
+    return entries
+
+
+def leg_entries(origin: str, destination: str, date: str, flights: Sequence[Flight], road: Road | None) -> list[Entry]:
+    """The day's flights, then self-driving, then the taxi. Empty results stay."""
+    leg = leg_text((origin, destination))
+    by_air = format_table(FLIGHTS, flights) if flights else f"There is no flight {leg} on {date}."
+    entries = [(f"Flight {leg} on {date}", by_air)]
+    for mode in (SELF_DRIVING, TAXI):
+        by_road = format_road_trip(mode, origin, destination, road) if road else "No valid information."
+        entries.append((f"{mode.capitalize()} {leg}", by_road))
+    return entries
