@@ -1,6 +1,7 @@
 """Reads a model's answer as a plan. It knows neither the sandbox nor the constraints."""
 
-from .answers import MAX_ANSWER_LENGTH, parse_answer, parse_plan
-from .literals import MAX_NESTING
+from .answers import parse_answer, parse_plan
+from .json_answers import parse_json_answer
+from .limits import MAX_ANSWER_LENGTH, MAX_NESTING, Parsed
 
-__all__ = ["MAX_ANSWER_LENGTH", "MAX_NESTING", "parse_answer", "parse_plan"]
+__all__ = ["MAX_ANSWER_LENGTH", "MAX_NESTING", "Parsed", "parse_answer", "parse_json_answer", "parse_plan"]

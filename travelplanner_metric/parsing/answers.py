@@ -1,23 +1,16 @@
 """Reads a model's answer as a plan. It transcribes and never improves, and nothing is executed."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..data import Request, Row, read_request
-from .literals import MAX_NESTING
-
-MAX_ANSWER_LENGTH = 1_000_000
+from .limits import MAX_ANSWER_LENGTH, MAX_NESTING, TOO_DEEP, Parsed, why_unreadable
 
 _AS_SQUARE = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(128)) - set(b"[]{}"))
 _THINKING = r"think|thinking|thoughts?|reasoning|scratchpad"
 # An opening tag after a quote mark is only being quoted.
 _TAG = re.compile(rf"<(?:(/)|(?<![\"'`]<))(?:(?P<thinking>{_THINKING})|(?:final_)?answer)>", re.IGNORECASE)
-
-
-class Parsed(NamedTuple):
-    days: list[Any]
-    why_empty: str = "No plan was found in the answer."
 
 
 def parse_plan(text: str | None, reference: Row | None = None) -> list[Any]:
@@ -35,12 +28,10 @@ def parse_plan(text: str | None, reference: Row | None = None) -> list[Any]:
 def parse_answer(text: object, request: Request | None) -> Parsed:
     from .drafts import last_full_plan  # compiling its patterns would slow down scoring plans that need none
 
-    if not isinstance(text, str):
-        return Parsed([], "No plan was given." if text is None else "The answer is not text.")
-    if len(text) > MAX_ANSWER_LENGTH:
-        return Parsed([], f"The answer is longer than the limit of {MAX_ANSWER_LENGTH:,} characters.")
+    if not isinstance(text, str) or len(text) > MAX_ANSWER_LENGTH:
+        return Parsed([], why_unreadable(text))
     if _is_too_deep(text):
-        return Parsed([], f"The answer's brackets are nested deeper than the limit of {MAX_NESTING}.")
+        return Parsed([], TOO_DEEP)
     text = text.lstrip("\ufeff").strip()
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

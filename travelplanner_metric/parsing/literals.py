@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-MAX_NESTING = 100
+from .limits import MAX_NESTING
 
 _GAP = re.compile(r"(?:[\s,]+|(?:#|//)[^\n]*|/\*[^*]*\*/|\.\.\.|…)*")
 _KEY = re.compile(r"""(?:"([^"\n]{0,80})"|'([^'\n]{0,80})'|“([^”\n]{0,80})”|(\w{1,40}))[ \t]*:\s*""")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from travelplanner_metric import judge, parse_plan
-from travelplanner_metric.parsing.answers import MAX_ANSWER_LENGTH, MAX_NESTING, parse_answer
+from travelplanner_metric.parsing import MAX_ANSWER_LENGTH, MAX_NESTING, parse_answer
 
 
 @pytest.fixture

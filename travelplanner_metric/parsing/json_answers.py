@@ -1,0 +1,64 @@
+"""Reads an answer that must be a JSON plan and nothing else. It forgives nothing, and uses none of the text rules."""
+
+import json
+from collections import Counter
+from typing import Any, NoReturn
+
+from ..core import quoted
+from ..data import PLAN_FIELDS
+from .limits import MAX_ANSWER_LENGTH, TOO_DEEP, Parsed, is_too_deep, why_unreadable
+
+_FENCE = "```"
+_NOT_A_PLAN = 'The answer is not a JSON list of days, nor an object with only that list under "plan".'
+
+
+def parse_json_answer(text: object) -> Parsed:
+    """The days of `[{...}, ...]` or `{"plan": [{...}, ...]}`, exactly as written. No text raises.
+
+    Reasoning that ends with `</think>` may come first, and the JSON may stand in `<answer>` tags or a code fence.
+    """
+    if not isinstance(text, str) or len(text) > MAX_ANSWER_LENGTH:
+        return Parsed([], why_unreadable(text))
+    source = _without_wrapping(text)
+    try:
+        value = _DECODER.decode(source)
+    except RecursionError:
+        return Parsed([], TOO_DEEP)
+    except ValueError as error:
+        return Parsed([], f"The answer is not a JSON plan and nothing else: {error}.")
+    if is_too_deep(value, source):
+        return Parsed([], TOO_DEEP)
+    days = value["plan"] if isinstance(value, dict) and value.keys() == {"plan"} else value
+    return Parsed(days) if _is_list_of_days(days) else Parsed([], _NOT_A_PLAN)
+
+
+def _without_wrapping(text: str) -> str:
+    # Chat templates put the opening tag in the prompt, so only the closing one is looked for.
+    text = text.rpartition("</think>")[2].lstrip("\ufeff").strip()
+    if text.startswith("<answer>") and text.endswith("</answer>"):
+        text = text.removeprefix("<answer>").removesuffix("</answer>").strip()
+    if text.startswith(_FENCE) and text.endswith(_FENCE):
+        text = text.removeprefix(_FENCE).removesuffix(_FENCE).removeprefix("json").removeprefix("JSON").strip()
+    return text
+
+
+def _is_list_of_days(value: object) -> bool:
+    if not isinstance(value, list) or not all(isinstance(day, dict) for day in value):
+        return False
+    return any(not day.keys().isdisjoint(PLAN_FIELDS) for day in value)
+
+
+def _object_without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`json` would keep the last of two dinners, and the other would never be judged."""
+    by_key = dict(members)
+    if len(by_key) < len(members):
+        [(key, _)] = Counter(key for key, _ in members).most_common(1)
+        raise ValueError(f"the key {quoted(key)} is repeated")
+    return by_key
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object_without_repeats, parse_constant=_refuse_constant)

@@ -1,0 +1,38 @@
+"""What reading an answer gives, and the answers that are too long or too deep to read."""
+
+from typing import Any, NamedTuple
+
+MAX_ANSWER_LENGTH = 1_000_000
+MAX_NESTING = 100
+
+TOO_DEEP = f"The answer's brackets are nested deeper than the limit of {MAX_NESTING}."
+
+
+class Parsed(NamedTuple):
+    days: list[Any]
+    why_empty: str = "No plan was found in the answer."
+
+
+def why_unreadable(answer: object) -> str:
+    """The reason for an answer that is not text, or is over the limit."""
+    if answer is None:
+        return "No plan was given."
+    if not isinstance(answer, str):
+        return "The answer is not text."
+    return f"The answer is longer than the limit of {MAX_ANSWER_LENGTH:,} characters."
+
+
+def is_too_deep(value: Any, source: str) -> bool:
+    """Whether the lists and objects of a value, which was read from `source`, nest past the limit."""
+    if source.count("[") + source.count("{") <= MAX_NESTING:
+        return False
+    level = [value]
+    for _ in range(MAX_NESTING):
+        level = [inner for item in level for inner in _inside(item) if isinstance(inner, (list, dict))]
+    return bool(level)
+
+
+def _inside(value: Any) -> Any:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
