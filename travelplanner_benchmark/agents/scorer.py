@@ -12,7 +12,7 @@ from travelplanner_metric.core import short_digest
 from travelplanner_metric.data import Query, read_query
 from travelplanner_metric.scoring import RATES, format_signature, plan_counts, signature_fields
 
-from ..environment.searches import database_for
+from ..environment.tables import database_for
 from .samples import load_requests, prediction_of, request_of, row_digest
 
 

@@ -7,7 +7,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCallError, ToolInfo
 
 from ..environment import Episode, Step, tool_schemas
-from .prompts import render
+from ..environment.prompts import render
 from .replies import read_turn
 from .samples import ANSWER, EPISODE, WHY_NO_ANSWER, request_of
 
@@ -86,8 +86,10 @@ def search_then_plan(prompts: dict[str, str], database: str, protocol: str) -> S
                 else:
                     await _tool_turn(state, episode, tools)
             if episode.handed_in is not None:
-                notes = {"notebook": str(episode.notebook), "planner_query": episode.handed_in}
-                prompt = ChatMessageUser(content=render(prompts, "planner", request, **notes))
+                notes, asked = str(episode.notebook), episode.handed_in
+                prompt = ChatMessageUser(
+                    content=render(prompts, "planner", request, notebook=notes, planner_query=asked)
+                )
                 state.messages.append(prompt)  # for the log: the planner sees nothing before it
                 await _ask_for_answer(state, [prompt])
         except _ContextFullError:

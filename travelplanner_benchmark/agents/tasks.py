@@ -3,7 +3,6 @@
 Its imports are absolute because Inspect loads it as a lone file where it doesn't see the package as installed.
 """
 
-import os
 from collections.abc import Collection
 
 from inspect_ai import Task, task
@@ -11,18 +10,18 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.log import HeadlineMetric
 from inspect_ai.solver import Solver
 
-from travelplanner_benchmark.agents.prompts import read_prompts, render
+from travelplanner_benchmark.agents.prompt_files import read_prompts
 from travelplanner_benchmark.agents.samples import SETUP, load_requests, sample_metadata, settled_source
 from travelplanner_benchmark.agents.scorer import travelplanner
 from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_plan
 from travelplanner_benchmark.dataset.columns import SPLITS
-from travelplanner_benchmark.environment.searches import database_for
+from travelplanner_benchmark.environment.prompts import render
+from travelplanner_benchmark.environment.tables import database_for, require_tables, settled_database
 from travelplanner_metric.constraints import rule_set
-from travelplanner_metric.core import InputError, listed, quoted, warn
-from travelplanner_metric.data import FLIGHTS, TABLE_FILES, Request, read_query
-from travelplanner_metric.sandbox import Database
+from travelplanner_metric.core import InputError, listed, quoted
+from travelplanner_metric.data import read_query
 
-TASK_VERSION = 1  # raise it whenever a default prompt or an agent's loop changes
+TASK_VERSION = 2  # raise it whenever a default prompt or an agent's loop changes
 
 
 @task
@@ -69,7 +68,7 @@ def two_stage(
     """
     _require_one_of("protocol", protocol, ("tools", "text"))
     setup = _Setup(split, source, database, rules, prompts)
-    _require_tables(setup.tables)
+    require_tables(setup.tables)
     return setup.task(protocol, search_then_plan(setup.prompts, setup.database, protocol))
 
 
@@ -88,7 +87,7 @@ class _Setup:
             chosen.require_labels(read_query(request))
 
         self.tables = database_for(self.requests[0], database)
-        self.database = _settled_database(database, self.requests[0])
+        self.database = settled_database(database, self.requests[0])
         self.tables.announce()
         for name in self.tables.files:  # a damaged table would otherwise fail the samples that look into it
             self.tables.load(name)
@@ -113,22 +112,6 @@ class _Setup:
             version=TASK_VERSION,
             metadata={SETUP: {**setup, "is_sample": is_sample}},
         )
-
-
-def _settled_database(option: str, request: Request) -> str:
-    """The option in a form that means the same from any folder."""
-    if option == "auto" and not request.is_sample:
-        option = os.environ.get("TRAVELPLANNER_DATABASE") or option
-    return option if option in ("auto", "reference") else os.path.abspath(os.path.expanduser(option))
-
-
-def _require_tables(database: Database) -> None:
-    missing = [name for name in TABLE_FILES if not database.load(name)]
-    way_out = "Get the database with `travelplanner download`, and pass its folder as the database."
-    if missing == [FLIGHTS]:
-        warn(f"The flights table is missing, so the agent finds no flights and its scores aren't comparable. {way_out}")
-    elif missing:
-        raise InputError(f"A two-stage agent searches the database, which lacks: {', '.join(missing)}. {way_out}")
 
 
 def _require_one_of(name: str, value: object, choices: Collection[str]) -> None:

@@ -1,10 +1,10 @@
 """The six searches. Only the database answers them: a row's own tables would give away which cities to visit."""
 
 import datetime
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeVar
 
-from travelplanner_metric.core import quoted
+from travelplanner_metric.core import InputError, quoted
 from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
@@ -15,26 +15,49 @@ from travelplanner_metric.data import (
     RESTAURANTS,
     SELF_DRIVING,
     TAXI,
-    Request,
+    Accommodation,
+    Attraction,
+    Flight,
+    Leg,
+    Restaurant,
+    Road,
     without_state,
 )
-from travelplanner_metric.sandbox import Database, DatabaseOption, open_database
+from travelplanner_metric.sandbox import Database, DatabaseOption
 
+from ..compact_text import compact_table
 from ..table_text import format_road_trip, format_table
 from .outcomes import Result, bad_argument
+from .tables import Tables
+from .tables import database_for as database_for
 
 _PLACE_KINDS = {"RestaurantSearch": RESTAURANTS, "AttractionSearch": ATTRACTIONS, "AccommodationSearch": ACCOMMODATIONS}
 
+_Table = TypeVar("_Table")
+
+
+class _BadArgumentError(InputError):
+    """To an agent, this is an observation."""
+
+
+class _MissingTableError(InputError):
+    """To an agent, this is an observation too, and no fault of its own."""
+
 
 class Searches:
-    """The searches as functions that return the observation, which for a bad argument says what was wrong.
+    """The searches as functions, each in two forms. It can be pickled and copied.
+
+    Those named after the tools return the observation, which for a bad argument says what was wrong. Those named
+    after what they find return records, and raise `InputError` for a bad argument or a missing table.
 
     Args:
         database: "auto", a database folder or upstream's zip. Its tables are shared within the process.
+        compact: Write tables without their padding, and without the columns that no plan or check needs.
     """
 
-    def __init__(self, database: DatabaseOption = "auto") -> None:
-        self._database = open_database(database)
+    def __init__(self, database: DatabaseOption = "auto", *, compact: bool = False) -> None:
+        self._tables = Tables(database)
+        self._compact = compact
 
     def city_search(self, state: str) -> str:
         """List the cities of a state.
@@ -88,71 +111,103 @@ class Searches:
         """
         return self._observe("AccommodationSearch", city)
 
+    def cities(self, state: str) -> list[str]:
+        """The state's cities, in table order. An unknown state has none."""
+        return _cities(self._tables.database, state)
+
+    def flights(self, origin: str, destination: str, date: str) -> list[Flight]:
+        """The flights on a date, which is written YYYY-MM-DD."""
+        return _flights(self._tables.database, origin, destination, date)
+
+    def road(self, origin: str, destination: str) -> Road | None:
+        """The journey by road, if one is available. Its `cost("self-driving")` and `cost("taxi")` are for one car."""
+        leg = _leg(origin, destination)
+        return _roads(self._tables.database).get(leg)
+
+    def restaurants(self, city: str) -> list[Restaurant]:
+        """The city's restaurants, in table order."""
+        return _places(self._tables.database, RESTAURANTS, city)
+
+    def attractions(self, city: str) -> list[Attraction]:
+        """The city's attractions, in table order."""
+        return _places(self._tables.database, ATTRACTIONS, city)
+
+    def accommodations(self, city: str) -> list[Accommodation]:
+        """The city's accommodations, in table order."""
+        return _places(self._tables.database, ACCOMMODATIONS, city)
+
     def _observe(self, tool: str, *arguments: object) -> str:
-        return search(self._database, tool, arguments).observation
+        return search(self._tables.database, tool, arguments, compact=self._compact).observation
 
 
-def database_for(request: Request, option: DatabaseOption) -> Database:
-    """The tables that belong to the row. For a row of the sample, "auto" is the sample's own."""
-    if option == "auto" and request.is_sample:
-        from ..sample import sample_folder
+def search(database: Database, tool: str, arguments: Sequence[Any], *, compact: bool = False) -> Result:
+    try:
+        return Result(_observation(database, tool, arguments, compact))
+    except _BadArgumentError as error:
+        return bad_argument(str(error))
+    except _MissingTableError as error:
+        return Result(str(error), "missing_table")
 
-        option = sample_folder()
-    return open_database(option).for_request(request)
 
-
-def search(database: Database, tool: str, arguments: Sequence[Any]) -> Result:
-    for argument in arguments:
-        if not isinstance(argument, str):
-            return bad_argument(f"The arguments of {tool} must be text, and {quoted(argument)} is not.")
+def _observation(database: Database, tool: str, arguments: Sequence[Any], compact: bool) -> str:
     if tool == "CitySearch":
-        return _cities(database, *arguments)
-    if tool == "FlightSearch":
-        return _flights(database, *arguments)
+        cities = _cities(database, *arguments)
+        return str(cities) if cities else "Invalid State"  # the rules count either as a success
     if tool == "GoogleDistanceMatrix":
         return _road_trip(database, *arguments)
-    return _places(database, _PLACE_KINDS[tool], *arguments)
+    rows: Sequence[Any]
+    if tool == "FlightSearch":
+        kind, rows = FLIGHTS, _flights(database, *arguments)
+        where = "from {} to {} on {}".format(*arguments)
+        nothing = f"There is no flight {where}."
+    else:
+        kind = _PLACE_KINDS[tool]
+        rows, where = _places(database, kind, *arguments), f"in {arguments[0]}"
+        nothing = f"There is no {kind.removesuffix('s')} in this city."
+    if not rows:
+        return nothing
+    return f"{kind.capitalize()} {where}\n{compact_table(kind, rows)}" if compact else format_table(kind, rows)
 
 
-def _cities(database: Database, state: str) -> Result:
-    if (states := database.cities()) is None:
-        return _missing(CITIES)
-    cities = [city for city, its_state in states.items() if its_state == state]
-    return Result(str(cities) if cities else "Invalid State")  # the rules count either as a success
-
-
-def _flights(database: Database, origin: str, destination: str, date: str) -> Result:
-    if not _is_date(date):
-        return bad_argument(f"{quoted(date)} is not a date in the form YYYY-MM-DD.")
-    if problem := _unknown_city(database, origin, destination):
-        return problem
-    if (index := database.flights()) is None:
-        return _missing(FLIGHTS)
-    if flights := index.search(origin, destination, date):
-        return Result(format_table(FLIGHTS, flights))
-    return Result(f"There is no flight from {origin} to {destination} on {date}.")
-
-
-def _road_trip(database: Database, origin: str, destination: str, mode: str) -> Result:
+def _road_trip(database: Database, origin: str, destination: str, mode: str) -> str:
+    _require_text(mode)
+    origin, destination = leg = _leg(origin, destination)
     if mode not in (SELF_DRIVING, TAXI):
-        return bad_argument(f"The mode must be {SELF_DRIVING} or {TAXI}, not {quoted(mode)}.")
-    if (roads := database.roads()) is None:
-        return _missing(DISTANCES)
-    origin, destination = leg = without_state(origin), without_state(destination)
+        raise _BadArgumentError(f"The mode must be {SELF_DRIVING} or {TAXI}, not {quoted(mode)}.")
+    roads = _roads(database)
     # A pair with no row and a pair with an unusable one are worded differently.
     if leg not in roads:
-        return Result(f"{mode}, from {origin} to {destination}, no valid information.")
+        return f"{mode}, from {origin} to {destination}, no valid information."
     road = roads[leg]
-    return Result(format_road_trip(mode, origin, destination, road) if road else "No valid information.")
+    return format_road_trip(mode, origin, destination, road) if road else "No valid information."
 
 
-def _places(database: Database, kind: str, city: str) -> Result:
-    if problem := _unknown_city(database, city):
-        return problem
-    if (by_city := database.places(kind)) is None:
-        return _missing(kind)
-    rows = by_city.get(city, NO_PLACES).rows
-    return Result(format_table(kind, rows) if rows else f"There is no {kind.removesuffix('s')} in this city.")
+def _cities(database: Database, state: str) -> list[str]:
+    _require_text(state)
+    return [city for city, its_state in _required(CITIES, database.cities()).items() if its_state == state]
+
+
+def _flights(database: Database, origin: str, destination: str, date: str) -> list[Flight]:
+    _require_text(origin, destination, date)
+    if not _is_date(date):
+        raise _BadArgumentError(f"{quoted(date)} is not a date in the form YYYY-MM-DD.")
+    _require_cities(database, origin, destination)
+    return list(_required(FLIGHTS, database.flights()).search(origin, destination, date))
+
+
+def _places(database: Database, kind: str, city: str) -> list[Any]:
+    _require_text(city)
+    _require_cities(database, city)
+    return list(_required(kind, database.places(kind)).get(city, NO_PLACES).rows)
+
+
+def _roads(database: Database) -> Mapping[Leg, Road | None]:
+    return _required(DISTANCES, database.roads())
+
+
+def _leg(origin: str, destination: str) -> Leg:
+    _require_text(origin, destination)
+    return without_state(origin), without_state(destination)
 
 
 def _is_date(text: str) -> bool:
@@ -162,14 +217,21 @@ def _is_date(text: str) -> bool:
         return False
 
 
-def _unknown_city(database: Database, *cities: str) -> Result | None:
+def _require_text(*arguments: object) -> None:
+    for argument in arguments:
+        if not isinstance(argument, str):
+            raise _BadArgumentError(f"The arguments of a search must be text, and {quoted(argument)} is not.")
+
+
+def _require_cities(database: Database, *cities: str) -> None:
     states = database.cities()
     for city in cities:
         if states is not None and city not in states:
             problem = "a state, not a city" if city in states.values() else "not a city in the database"
-            return bad_argument(f"{quoted(city)} is {problem}. CitySearch lists the cities of a state.")
-    return None
+            raise _BadArgumentError(f"{quoted(city)} is {problem}. CitySearch lists the cities of a state.")
 
 
-def _missing(table: str) -> Result:
-    return Result(f"The {table} table is missing from the database, so this search can't be answered.", "missing_table")
+def _required(name: str, table: _Table | None) -> _Table:
+    if table is None:
+        raise _MissingTableError(f"The {name} table is missing from the database, so this search can't be answered.")
+    return table

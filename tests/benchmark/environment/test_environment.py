@@ -194,3 +194,27 @@ def test_the_environment_and_the_analyses_import_nothing_heavy():
         "print(sorted({'inspect_ai', 'datasets', 'evaluate', 'pandas', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_typed_records(searches):
+    assert searches.cities("Verrow") == ["Brindlemoor", "Tansy Ferry", "Ullswick"]
+    assert searches.restaurants("Vexley") == world.restaurants("Vexley")
+    assert searches.attractions("Vexley") == world.attractions("Vexley")
+    assert searches.accommodations("Vexley") == world.accommodations("Vexley")
+    leg = "Quillhaven", "Vexley", "2031-05-02"
+    assert searches.flights(*leg) == world.flights_on(*leg) != []
+    road = searches.road("Vexley", "Vexley Springs")
+    assert (road.kilometres, road.cost("taxi"), road.cost("self-driving")) == (50, 50, 2)
+    assert (searches.road("Port Ossery", "St. Orrin"), searches.road("Vexley", "the pier")) == (None, None)
+    assert searches.cities("Vexley") == searches.flights("Vexley", "Vexley Springs", "2031-05-02") == []
+
+
+def test_typed_searches_raise_where_an_observation_would_explain(searches):
+    with pytest.raises(InputError, match="is a state"):
+        searches.restaurants("Verrow")
+    with pytest.raises(InputError, match="YYYY-MM-DD"):
+        searches.flights("Vexley", "Ullswick", "May 2")
+    with pytest.raises(InputError, match="must be text"):
+        searches.road("Vexley", None)
+    with pytest.raises(InputError, match="attractions table is missing"):
+        Searches("reference").attractions("Vexley")

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from support import read_jsonl
 
 from travelplanner_benchmark.dataset.splits import load_rows
 from travelplanner_benchmark.environment import Episode, tool_schemas
+from travelplanner_benchmark.environment.protocol import Mode
 from travelplanner_metric.sandbox import database
 
 
@@ -176,7 +178,7 @@ def test_an_action_is_never_executed(row, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-TOOLS = [(mode, schema["function"]) for mode in ("two-stage", "sole-planning") for schema in tool_schemas(mode)]
+TOOLS = [(mode, schema["function"]) for mode in get_args(Mode) for schema in tool_schemas(mode)]
 WORDS = st.sampled_from(["Vexley", "taxi", "2031-05-02", "\ud800", "\0", "Taxi, from Vexley to Ullswick", "a, Vexley;"])
 VALUES = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(max_size=20) | WORDS,

@@ -1,0 +1,78 @@
+"""Decides which search result a note stores, when a reply can hold several searches and several notes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# What a description may call each search's result.
+_TOPICS = {
+    "FlightSearch": "flight",
+    "GoogleDistanceMatrix": r"driv|taxi|road|distance|\bcar\b",
+    "RestaurantSearch": "restaurant",
+    "AttractionSearch": "attraction",
+    "AccommodationSearch": "accommodation",
+}
+
+
+class Found(NamedTuple):
+    """A search result that could go into the notebook."""
+
+    tool: str
+    arguments: tuple[str, ...]
+    observation: str
+    reply: int  # searches with the same number were made in parallel
+
+    @property
+    def action(self) -> str:
+        return f"{self.tool}[{', '.join(self.arguments)}]"
+
+    def is_named_in(self, description: str) -> bool:
+        return self._has_topic(description) and self._has_cities(description)
+
+    def clues(self, description: str) -> int:
+        """How much of the search the description mentions."""
+        mentioned = sum(argument.lower() in description.lower() for argument in self.arguments)
+        return self._has_topic(description) + self._has_cities(description) + mentioned
+
+    def _has_topic(self, description: str) -> bool:
+        return bool(re.search(_TOPICS[self.tool], description, re.IGNORECASE))
+
+    def _has_cities(self, description: str) -> bool:
+        """In order, which tells the way out from the way back."""
+        rest = description.lower()
+        for city in self.arguments[:2]:
+            _, found, rest = rest.partition(city.lower())
+            if not found:
+                return False
+        return True
+
+
+def result_for(description: str, unstored: Sequence[Found], last_reply: int, notes_to_come: int) -> Found | None:
+    """The result that a note means, or None if that can't be told.
+
+    Args:
+        description: The note's.
+        unstored: The results that no note has stored, in order.
+        last_reply: The last reply that searched.
+        notes_to_come: How many notes follow this one in its reply.
+    """
+    latest = [found for found in unstored if found.reply == last_reply]
+    if not any(found.is_named_in(description) for found in latest):
+        # A caller that passes parallel calls on one by one makes them look like separate replies.
+        for found in reversed(unstored):
+            if found.is_named_in(description):
+                return found
+    most = max((found.clues(description) for found in latest), default=0)
+    closest = [found for found in latest if found.clues(description) == most]
+    each_has_a_note = notes_to_come + 1 >= len(latest)
+    return closest[0] if len(closest) == 1 or (closest and each_has_a_note) else None
+
+
+def why_no_result(unstored: Sequence[Found]) -> str:
+    if not unstored:
+        return "Nothing was stored, because the last search's result is in the notebook already. Search first."
+    waiting = ", ".join(found.action for found in unstored)
+    return (
+        "Nothing was stored, because the description doesn't say which search it is for. Write the note again, "
+        f"with one of these in its description: {waiting}."
+    )
