@@ -9,11 +9,17 @@ if TYPE_CHECKING:
     from .dataset.build import prepare
     from .dataset.builder import TravelPlannerBuilder
     from .prompts import planning_prompt
+    from .solver import solve
 
-__all__ = ["TravelPlannerBuilder", "__version__", "planning_prompt", "prepare"]
+__all__ = ["TravelPlannerBuilder", "__version__", "planning_prompt", "prepare", "solve"]
 
 # Imported on first use, because `datasets` takes over a second to load.
-_MODULES = {"prepare": ".dataset.build", "TravelPlannerBuilder": ".dataset.builder", "planning_prompt": ".prompts"}
+_MODULES = {
+    "prepare": ".dataset.build",
+    "TravelPlannerBuilder": ".dataset.builder",
+    "planning_prompt": ".prompts",
+    "solve": ".solver",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, Namespace
 from tqdm import tqdm
 
 from travelplanner_metric.core import printable
+from travelplanner_metric.data import read_request
 
 from ..dataset.splits import load_rows
 from ..solver import solve
-from ..solver.solution import labelled_query
 from . import options
 from .destinations import protect_inputs
 from .inputs import database_of
@@ -36,8 +36,8 @@ def run(arguments: Namespace) -> None:
     rows = options.selected(load_rows(options.split_of(arguments), arguments.source), arguments)
     database = database_of(arguments)
     lines, reasons = [], []
-    for query in map(labelled_query, tqdm(rows, desc="Solving", unit=" queries", delay=1, leave=False)):
-        solution = solve(query, database)
+    for query in map(read_request, tqdm(rows, desc="Solving", unit=" queries", delay=1, leave=False)):
+        solution = solve(query, database=database)
         record = {"idx": query.sample_id, "query": query.text, "plan": solution.plan, "cost": solution.cost}
         if solution.reason:
             record["reason"] = solution.reason

@@ -119,7 +119,7 @@ def _no_transport(offers: Offers) -> str | None:
         return f"There is no transport from {cities} back to {query.org} on {last}{under}."
     return (
         f"No round trip from {query.org} through {query.visiting_city_number} of {listed(offers.cities)} has "
-        f"transport on each of its travel days{under}, without mixing self-driving with a flight or a taxi."
+        f"transport on each of its travel days{under}."
     )
 
 

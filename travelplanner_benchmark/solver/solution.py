@@ -24,7 +24,7 @@ class Solution:
     reason: str | None
 
 
-def solve(row: Row | Request, database: DatabaseOption = "reference") -> Solution:
+def solve(row: Row | Request, *, database: DatabaseOption = "reference") -> Solution:
     """Find the cheapest plan that passes the strict rules, and so the official ones.
 
     It reads the row's labels, so it is an oracle and not a leaderboard entry. A test row has none, and is refused.
@@ -34,7 +34,7 @@ def solve(row: Row | Request, database: DatabaseOption = "reference") -> Solutio
         database: "reference" stays within the row's reference information. With "auto", a database folder or
             upstream's zip, all of the state's cities are searched, in every order and with every split of the days.
     """
-    query = labelled_query(row)
+    query = _labelled_query(row)
     tables = open_database(database).for_request(query)
     if tables is not ROW_ALONE and (missing := [name for name in TABLE_FILES if not tables.load(name)]):
         warn(
@@ -55,7 +55,7 @@ def solve(row: Row | Request, database: DatabaseOption = "reference") -> Solutio
     return Solution(plan, verdict.cost, None)
 
 
-def labelled_query(row: Row | Request) -> Query:
+def _labelled_query(row: Row | Request) -> Query:
     request = read_request(row)
     if not isinstance(request, Query):
         raise InputError(

@@ -1,0 +1,194 @@
+"""Databases of a few rows, for the solver's corners, and a search that puts every possible plan to the judge."""
+
+import csv
+import random
+from itertools import accumulate, combinations, pairwise, permutations, product
+
+from travelplanner_metric import judge
+from travelplanner_metric.data import LAYOUTS, TABLE_FILES, Accommodation, Attraction, Flight, Restaurant
+
+HOME, ASH, ELM, FIR, STATE = "Homestead", "Ashby", "Elmby", "Firby", "Woodshire"
+DATES = [f"2031-06-{day:02}" for day in range(1, 20)]
+
+
+def meal(name, price, cuisines="Tea", city=ASH):
+    return Restaurant(name, price, cuisines, 4.0, city)
+
+
+def room(name, price, *, nights=1, sleeps=2, kind="Private room", rules="No visitors", city=ASH):
+    return Accommodation(name, price, kind, rules, nights, sleeps, 4.0, city)
+
+
+def sight(name, city=ASH):
+    return Attraction(name, 1.0, 1.0, "1 High Street", "555-0100", "https://sight.example", city)
+
+
+def flight(number, price, origin, destination, day):
+    return Flight(f"F{number:07}", price, "08:00", "09:00", "1 hours 0 minutes", DATES[day - 1], origin, destination, 9)
+
+
+def query(days=3, cities=1, *, dest=None, people=1, budget=10**6, **constraints):
+    return {
+        "org": HOME,
+        "dest": dest or (ASH if days <= 3 else STATE),
+        "days": days,
+        "dates": DATES[:days],
+        "visiting_city_number": cities,
+        "people_number": people,
+        "budget": budget,
+        "local_constraint": constraints,
+    }
+
+
+def plain_tables(cities=(ASH, ELM, FIR)):
+    """Rooms cost 100 and meals 10, and a taxi 200 or a drive 10 between any two cities."""
+    return {
+        "cities": {HOME: "Elsewhere", **dict.fromkeys(cities, STATE)},
+        "roads": dict.fromkeys(permutations((HOME, *cities), 2), 200),
+        "restaurants": [meal(f"Diner {letter}", 10, city=city) for city in cities for letter in "ABCDEFGHI"],
+        "accommodations": [room("Plain room", 100, city=city) for city in cities],
+        "attractions": [sight(f"Tower {letter}", city) for city in cities for letter in "ABC"],
+        "flights": [],
+    }
+
+
+def write_tables(folder, tables):
+    """Gives the folder. Each table gets one row from far away, since an empty table is refused."""
+    spare = {
+        "restaurants": meal("Far", 1, city="Far"),
+        "accommodations": room("Far", 1, city="Far"),
+        "attractions": sight("Far", "Far"),
+        "flights": flight(9_999_999, 1, "Far", "Farther", 1),
+    }
+    contents = {kind: [list(LAYOUTS[kind].columns), *tables[kind], row] for kind, row in spare.items()}
+    roads = {**tables["roads"], ("Far", "Farther"): 1}
+    contents["distances"] = [
+        ("origin", "destination", "duration", "distance"),
+        *((*leg, "2 hours", f"{length} km") for leg, length in roads.items()),
+    ]
+    contents["cities"] = tables["cities"].items()
+    for name, rows in contents.items():
+        path = folder / TABLE_FILES[name].path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "w", newline="", encoding="utf-8") as file:
+            csv.writer(file, delimiter="\t" if name == "cities" else ",").writerows(rows)
+    return str(folder)
+
+
+# Each name contains, repeats or nearly repeats another.
+_NAMES = (
+    "Red Fox Inn",
+    "Red Fox",
+    "Fox",
+    "Red Fox",
+    "Red  Fox",
+    " Fox Inn ",
+    "Red Fox!",
+    "Old\nFox",
+    "Fox, Red",
+    "Fox; Inn",
+)
+
+
+def awkward_world(seed):
+    """Tables and a query, small enough for `every_passing_plan`."""
+    chance = random.Random(seed)
+    days, count = chance.choice([(2, 1), (3, 1), (3, 1), (3, 1), (3, 2), (4, 1), (4, 2)])
+    cities = (ASH, chance.choice([ELM, ELM, "Taxiby", "Flightby"]))[:count]
+    tables = plain_tables(cities)
+    legs = list(tables["roads"])
+
+    def names(most):
+        return [chance.choice(_NAMES) if chance.random() < 0.75 else f"Other {number}" for number in range(most)]
+
+    tables["roads"] = {leg: chance.randint(20, 400) for leg in legs if chance.random() < 0.7}
+    tables["flights"] = [
+        flight(chance.randint(1, 4), chance.randint(5, 90), *leg, day)
+        for leg in legs
+        for day in range(1, days + 1)
+        if chance.random() < 0.6 / count
+    ]
+    menus = ("Thai", "Greek", "Thai, Greek", "Tea")
+    tables["restaurants"] = [
+        meal(name, chance.randint(1, 40), chance.choice(menus), city)
+        for city, most in zip(cities, (4, 2) if count == 2 else (2 * days,), strict=True)
+        for name in names(most)
+    ]
+    tables["accommodations"] = [
+        room(
+            name,
+            chance.randint(10, 90),
+            nights=chance.choice([1, 1, 1, 2, 3]),
+            sleeps=chance.randint(1, 3),
+            kind=chance.choice(["Private room", "Private room", "Shared room"]),
+            rules=chance.choice(["No pets", "No visitors", "No smoking"]),
+            city=city,
+        )
+        for city in cities
+        for name in names(4 - count)
+    ]
+    tables["attractions"] = [sight(name, city) for city in cities for name in names(max(1, days - 1 - count))]
+    wishes = {
+        "cuisine": chance.choice([["Thai"], ["Thai", "Greek"]]),
+        "house_rule": "pets",
+        "room_type": "not shared room",
+        "transportation": chance.choice(["no flight", "no self-driving"]),
+    }
+    wishes = {name: wish for name, wish in wishes.items() if chance.random() < (0.6 if name == "cuisine" else 0.2)}
+    return tables, query(days, count, people=chance.choice([1, 2, 5]), **wishes)
+
+
+def every_passing_plan(tables, row, database):
+    """The strict and the official cost of each. It knows the shape of a trip, and leaves all else to the judge."""
+    costs = set()
+    for plan in _every_plan(tables, row):
+        if (verdict := judge(plan, row, rules="strict", database=database)).passed:
+            costs.add((verdict.cost, judge(plan, row, database=database).cost))
+    return costs
+
+
+def _every_plan(tables, row):
+    def named(kind, city):
+        """Of names that differ only in their spaces, the first: the others are its spellings, not places."""
+        names = {" ".join(place.name.split()): place.name for place in tables[kind][::-1] if place.city == city}
+        return sorted(f"{name}, {city}" for name in names.values())
+
+    days, count = row["days"], row["visiting_city_number"]
+    for cities in permutations([city for city in tables["cities"] if city != HOME], count):
+        for nights in (split for split in product(range(1, days), repeat=count) if sum(split) == days - 1):
+            stays = list(zip(cities, nights, strict=True))
+            legs = zip(pairwise([HOME, *cities, HOME]), accumulate(nights, initial=0), strict=True)
+            journeys = [_journeys(tables, leg, DATES[day]) for leg, day in legs]
+            beds = [named("accommodations", city) for city, length in stays for _ in range(length)]
+            sights = [combinations(named("attractions", city), length - 1) for city, length in stays]
+            meals = [
+                [chosen for extra in range(3) for chosen in combinations(named("restaurants", city), 3 * n - 3 + extra)]
+                for city, n in stays
+            ]
+            for parts in product(product(*journeys), product(*beds), product(*sights), product(*meals)):
+                yield _plan(stays, *parts)
+
+
+def _journeys(tables, leg, date):
+    flights = [row for row in tables["flights"] if (row.origin, row.destination, row.date) == (*leg, date)]
+    means = [f"Flight Number: {row.flight_number}" for row in flights] + ["Taxi", "Self-driving"] * (
+        leg in tables["roads"]
+    )
+    return [f"{name}, from {leg[0]} to {leg[1]}" for name in means]
+
+
+def _plan(stays, journeys, beds, sights, meals):
+    days, beds, here = [], iter(beds), HOME
+
+    def add(where, journey, its_meals, attraction):
+        day = {"day": len(days) + 1, "current_city": where, "transportation": journey, "attraction": attraction}
+        day.update(zip(("breakfast", "lunch", "dinner"), (*its_meals, "-", "-", "-"), strict=False))
+        days.append({**day, "accommodation": next(beds, "-")})
+
+    for (city, nights), journey, its_sights, its_meals in zip(stays, journeys, sights, meals, strict=False):
+        add(f"from {here} to {city}", journey, its_meals[3 * nights - 3 :], "-")
+        for day, attraction in enumerate(its_sights):
+            add(city, "-", its_meals[3 * day : 3 * day + 3], f"{attraction};")
+        here = city
+    add(f"from {here} to {HOME}", journeys[-1], (), "-")
+    return days
