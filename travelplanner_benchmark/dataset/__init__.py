@@ -1,1 +1,33 @@
-"""From upstream's CSV files to typed rows, a `datasets` builder and a folder for the Hub."""
+"""From upstream's CSV files, or a generated set, to typed rows and a folder for `load_dataset` and the Hub.
+
+The `datasets` builder is in `builder`, which is not imported here because `datasets` is slow to load.
+"""
+
+from .build import DATA_FILE, STATISTICS, build_files, prepare
+from .columns import GENERATED, LEVELS, SPLITS, arrow_schema
+from .generated import GENERATED_DATA_FILE, MANIFEST, GeneratedSet, is_generated
+from .sources import Source, default_split, generated_source, read_source, source_folder, source_stamp
+from .splits import load_rows, stream_rows
+
+__all__ = [
+    "DATA_FILE",
+    "GENERATED",
+    "GENERATED_DATA_FILE",
+    "LEVELS",
+    "MANIFEST",
+    "SPLITS",
+    "STATISTICS",
+    "GeneratedSet",
+    "Source",
+    "arrow_schema",
+    "build_files",
+    "default_split",
+    "generated_source",
+    "is_generated",
+    "load_rows",
+    "prepare",
+    "read_source",
+    "source_folder",
+    "source_stamp",
+    "stream_rows",
+]

@@ -148,6 +148,12 @@ class Database:
         return {name: digest for name, digest in hashes.items() if digest not in TABLE_FILES[name].sha256}
 
     @cached_property
+    def marks(self) -> dict[str, str]:
+        """For each table that is there or would be downloaded: "official", or else a digest of its file."""
+        names = TABLE_FILES if self._downloads else self.files
+        return {name: self._unofficial.get(name, "official")[:8] for name in sorted(names)}
+
+    @cached_property
     def fingerprint(self) -> str:
         """Names the tables that aren't the official ones, for the signature. Empty if there are none."""
         marks = ",".join(f"{name}-{digest[:8]}" for name, digest in sorted(self._unofficial.items()))

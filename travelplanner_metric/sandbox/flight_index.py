@@ -63,15 +63,22 @@ class FlightIndex:
         candidates = self._candidates(self._by_route, _SEPARATOR.join(route))
         return [flight for flight in candidates if (flight.origin, flight.destination, flight.date) == route]
 
+    def spread(self, count: int) -> list[Flight]:
+        """Up to that many flights, evenly spaced through the table."""
+        rows = len(self._by_number)
+        return [self._row(row) for row in range(0, rows, -(-rows // count))]
+
     def _candidates(self, keys: memoryview, value: str) -> Iterator[Flight]:
         checksum = zlib.crc32(value.encode(errors="replace"))
         position = bisect_left(keys, checksum << 32)
         while position < len(keys) and keys[position] >> 32 == checksum:
-            row = keys[position] & 0xFFFFFFFF
-            cells: list[Any] = self._text[self._offsets[row] : self._offsets[row + 1]].decode().split(_SEPARATOR)
-            cells[1], cells[-1] = number(cells[1]), number(cells[-1])
-            yield Flight._make(cells)
+            yield self._row(keys[position] & 0xFFFFFFFF)
             position += 1
+
+    def _row(self, row: int) -> Flight:
+        cells: list[Any] = self._text[self._offsets[row] : self._offsets[row + 1]].decode().split(_SEPARATOR)
+        cells[1], cells[-1] = number(cells[1]), number(cells[-1])
+        return Flight._make(cells)
 
 
 def open_flight_index(source: StoredFile) -> FlightIndex:
