@@ -8,16 +8,19 @@ from travelplanner_metric import __version__
 if TYPE_CHECKING:
     from .dataset.build import prepare
     from .dataset.builder import TravelPlannerBuilder
+    from .generator import generate, make_query
     from .prompts import planning_prompt
     from .solver import solve
 
-__all__ = ["TravelPlannerBuilder", "__version__", "planning_prompt", "prepare", "solve"]
+__all__ = ["TravelPlannerBuilder", "__version__", "generate", "make_query", "planning_prompt", "prepare", "solve"]
 
 # Imported on first use, because `datasets` takes over a second to load.
 _MODULES = {
     "prepare": ".dataset.build",
     "TravelPlannerBuilder": ".dataset.builder",
     "planning_prompt": ".prompts",
+    "generate": ".generator",
+    "make_query": ".generator",
     "solve": ".solver",
 }
 

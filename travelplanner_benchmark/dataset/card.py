@@ -8,7 +8,7 @@ import yaml
 
 from travelplanner_metric.data import CITATION
 
-from .columns import CONFIGS
+from .columns import CONFIGS, GENERATED
 
 DataFiles = Mapping[str, Mapping[str, str | list[str]]]  # for each config and split, its path or paths
 
@@ -16,7 +16,7 @@ DataFiles = Mapping[str, Mapping[str, str | list[str]]]  # for each config and s
 def dataset_card(data_files: DataFiles, statistics: dict[str, Any], namespace: str) -> str:
     is_sample = statistics["is_sample"]
     title = "TravelPlanner sample (invented data)" if is_sample else "TravelPlanner"
-    body = render_template(
+    body = _render(
         "card.md",
         title=title,
         is_sample=is_sample,
@@ -25,10 +25,21 @@ def dataset_card(data_files: DataFiles, statistics: dict[str, Any], namespace: s
         namespace=namespace,
         configs={name: {key: _in_words(kind) for key, kind in columns.items()} for name, columns in CONFIGS.items()},
     )
-    return card_header(title, is_sample, data_files, CONFIGS) + body
+    return _header(title, is_sample, data_files, CONFIGS) + body
 
 
-def card_header(title: str, is_sample: bool, data_files: DataFiles, configs: dict[str, Any]) -> str:
+def generated_card(manifest: dict[str, Any]) -> str:
+    title = f"Generated TravelPlanner queries{' (invented data)' if manifest['is_sample'] else ''}"
+    columns = {name: _in_words(kind) for name, kind in GENERATED.items()}
+    body = _render("generated_card.md", title=title, columns=columns, **manifest)
+    return _header(title, manifest["is_sample"], generated_files(manifest), {"benchmark": GENERATED}) + body
+
+
+def generated_files(manifest: dict[str, Any]) -> DataFiles:
+    return {"benchmark": {name: list(split["files"]) for name, split in manifest["splits"].items()}}
+
+
+def _header(title: str, is_sample: bool, data_files: DataFiles, configs: dict[str, Any]) -> str:
     header = {
         "pretty_name": title,
         "license": "apache-2.0" if is_sample else "cc-by-4.0",
@@ -50,11 +61,11 @@ def loads_these(card: str, data_files: DataFiles, configs: dict[str, Any]) -> bo
     return isinstance(header, dict) and all(header.get(key) == value for key, value in expected.items())
 
 
-def render_template(name: str, **values: Any) -> str:
+def _render(name: str, **values: Any) -> str:
     from jinja2 import StrictUndefined, Template
 
     template = Template(files(__package__).joinpath(name).read_text("utf-8"), undefined=StrictUndefined)
-    return template.render(**values, citation=CITATION) + "\n"
+    return f"{template.render(**values, citation=CITATION)}\n"
 
 
 def _loading_instructions(data_files: DataFiles, configs: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -46,13 +46,13 @@ class GeneratedSet:
     def count(self, split: str) -> int:
         return int(self._split(split)["rows"])
 
-    def iter_rows(self, split: str) -> Iterator[dict[str, Any]]:
+    def iter_rows(self, split: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         import pyarrow.parquet as pq
 
         for name, sha256 in self._split(split)["files"].items():
             with pq.ParquetFile(self._checked(name, sha256)) as file:
                 for group in range(file.num_row_groups):
-                    yield from file.read_row_group(group, use_threads=False).to_pylist()
+                    yield from file.read_row_group(group, columns and list(columns), use_threads=False).to_pylist()
 
     def files(self) -> list[str]:
         """The paths of all that belongs to the set, within its folder. The card comes last."""
@@ -92,12 +92,11 @@ class GeneratedSet:
 
     def _require_loading_instructions(self) -> None:
         """The card's text is the user's to edit, but its header decides which rows `load_dataset` gives."""
-        from .card import loads_these
+        from .card import generated_files, loads_these
 
         card = self.folder / CARD
-        paths = {name: list(split["files"]) for name, split in self.manifest["splits"].items()}
         text = card.read_text("utf-8-sig", "replace") if card.is_file() else ""
-        if not loads_these(text, {"benchmark": paths}, {"benchmark": GENERATED}):
+        if not loads_these(text, generated_files(self.manifest), {"benchmark": GENERATED}):
             raise InputError(f"{card} no longer names the set's files and features in its header. {_WAY_OUT}")
 
 

@@ -41,9 +41,13 @@ def source_folder(source: Source) -> Path | None:
     return folder
 
 
+def is_sample_source(source: Source) -> bool:
+    return (source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample"
+
+
 def generated_source(source: Source) -> GeneratedSet | None:
     """The generated set that `source` stands for, if it is one."""
-    if (source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample":
+    if is_sample_source(source):
         return None
     folder = source_folder(source)
     return GeneratedSet(folder) if folder and is_generated(folder) else None

@@ -5,6 +5,9 @@ import hashlib
 from travelplanner_metric.core import cache_folder, write_atomically
 
 from .files import sample_files
+from .trips import TRIPS
+
+__all__ = ["TRIPS", "sample_folder"]
 
 
 def sample_folder() -> str:

@@ -1,9 +1,11 @@
 """The benchmark's data: the tables' records, a query, a row's reference information and upstream's addresses."""
 
 from .known_queries import KNOWN_SPLITS, SAMPLE_CITIES
+from .origin import NO_TABLE, Origin
 from .plan_lines import flight_line, leg_text, place_line, road_line, transport_line
 from .query import (
     COLUMNS,
+    CONSTRAINT_VALUES,
     CONSTRAINTS,
     ROOM_TYPES,
     Query,
@@ -70,6 +72,7 @@ __all__ = [
     "CITIES_OF",
     "COLUMNS",
     "CONSTRAINTS",
+    "CONSTRAINT_VALUES",
     "DATASET",
     "DISTANCES",
     "FIELDS",
@@ -81,6 +84,7 @@ __all__ = [
     "LEG_OF",
     "MEALS",
     "NO_PLACES",
+    "NO_TABLE",
     "PLACE_KINDS",
     "PLAN_FIELDS",
     "RESTAURANTS",
@@ -96,6 +100,7 @@ __all__ = [
     "Flight",
     "Leg",
     "Listing",
+    "Origin",
     "Place",
     "Query",
     "Reference",

@@ -1,0 +1,63 @@
+"""`travelplanner generate`"""
+
+import signal
+import threading
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..generator import generate
+from . import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("n", type=int, metavar="N", help="the number of queries in the train split")
+    parser.add_argument(
+        "--seed", type=int, default=0, help="with the options and tables, decides the rows (default: 0)"
+    )
+    parser.add_argument(
+        "--held-out", type=int, default=0, metavar="N", help="add a validation split that shares no trip with train"
+    )
+    options.add_selection(parser)
+    parser.add_argument(
+        "--dates",
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help="the days that trips may include, as YYYY-MM-DD (default: March 2022, or else the flights' dates)",
+    )
+    parser.add_argument(
+        "--slack",
+        type=float,
+        help="the budget over the optimal cost, such as 1.05 (default: the budget is an ordinary plan's cost)",
+    )
+    parser.add_argument(
+        "--database",
+        default="auto",
+        help='"auto" (default: TRAVELPLANNER_DATABASE, else download the tables), a folder, or upstream\'s zip',
+    )
+    parser.add_argument(
+        "--source",
+        help="a folder with upstream's CSV files, whose trips are avoided (default: TRAVELPLANNER_SOURCE, else beside "
+        'the database, else the Hub); "sample" makes queries in the invented sample\'s world',
+    )
+    parser.add_argument("--processes", type=int, default=1, help="any number gives the same rows (default: 1)")
+    parser.add_argument("--output", help="the folder to write (default: one in the cache); its path is printed")
+
+
+def run(arguments: Namespace) -> None:
+    names = ("seed", "database", "source", "output", "slack", "held_out", "days", "dates", "processes")
+    with _cleaning_up_when_terminated():
+        print(generate(arguments.n, levels=arguments.level, **{name: getattr(arguments, name) for name in names}))
+
+
+@contextmanager
+def _cleaning_up_when_terminated() -> Iterator[None]:
+    """Job schedulers stop a run with SIGTERM, which would otherwise leave its unfinished files and its workers."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

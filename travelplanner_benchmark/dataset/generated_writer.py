@@ -1,0 +1,102 @@
+"""Writes a generated set a few rows at a time, so that its size is bounded by the disk and not by memory."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from travelplanner_metric.core import InputError, StoredFile, short_digest, warn
+
+from .columns import GENERATED, arrow_schema
+from .folders import CARD, Staging, locked
+from .generated import GENERATED_FORMAT_VERSION, MANIFEST, GeneratedSet, manifest_text, replacing_generated
+
+_ROWS_IN_A_FILE = 10_000
+_LABELS = ("org", "dest", "dates", "people_number", "local_constraint", "budget")
+
+
+def write_generated(
+    folder: Path, recipe: dict[str, Any], counts: Mapping[str, int], batches: Iterable[Any], *, in_cache: bool
+) -> None:
+    """Unless the folder has this set already.
+
+    Args:
+        folder: Where the set is to be.
+        recipe: All that decides the rows, for the manifest and the card.
+        counts: Each split's number of rows.
+        batches: Arrow tables of the rows in order, each within one split.
+        in_cache: Whether whatever is in the folder may be replaced.
+    """
+    if (manifest := _current(folder, recipe, counts)) is None:  # asked before locking too, for a read-only cache
+        with locked(folder):
+            if (manifest := _current(folder, recipe, counts)) is None:
+                with replacing_generated(folder, in_cache=in_cache) as staging:
+                    manifest = _write(staging, recipe, counts, batches)
+    for name, split in manifest["splits"].items():
+        if split["repeats"]:
+            warn(
+                f"{split['repeats']:,} of the {split['rows']:,} {name} queries have the labels of an earlier one, "
+                "because the database has few trips. Choose fewer queries, more dates or a larger database."
+            )
+
+
+def _current(folder: Path, recipe: dict[str, Any], counts: Mapping[str, int]) -> dict[str, Any] | None:
+    """The folder's manifest, if its set was made in this way and is still whole."""
+    with suppress(InputError, OSError):
+        stored = GeneratedSet(folder)
+        if recipe.items() <= stored.manifest.items() and {name: stored.count(name) for name in stored.splits} == counts:
+            stored.files()
+            return stored.manifest
+    return None
+
+
+def _write(
+    staging: Staging, recipe: dict[str, Any], counts: Mapping[str, int], batches: Iterable[Any]
+) -> dict[str, Any]:
+    from .card import generated_card
+
+    files: dict[str, dict[str, str]] = {split: {} for split in counts}
+    labels: dict[str, set[str]] = {split: set() for split in counts}
+    for (split, number), tables in groupby(_watched(batches, sum(counts.values()), labels), key=_file_of):
+        sha256 = _write_parquet(unnamed := staging.folder / "unnamed.parquet", tables)
+        # datasets caches a folder by its name and its card's header, so the content has to show there.
+        name = f"data/benchmark/{split}-{number:05}-{sha256[:16]}.parquet"
+        unnamed.rename(staging.path(name))
+        files[split][name] = sha256
+    splits = {
+        split: {"rows": count, "repeats": count - len(labels[split]), "files": files[split]}
+        for split, count in counts.items()
+    }
+    manifest = {"format_version": GENERATED_FORMAT_VERSION, **recipe, "splits": splits}
+    staging.path(MANIFEST).write_bytes(manifest_text(manifest).encode())
+    staging.path(CARD).write_bytes(generated_card(manifest).encode())
+    return manifest
+
+
+def _watched(batches: Iterable[Any], total: int, labels: dict[str, set[str]]) -> Iterator[Any]:
+    """Shows progress, and notes each split's different labels."""
+    from tqdm.auto import tqdm
+
+    with tqdm(total=total, desc="Generating", unit=" queries", delay=1) as progress:
+        for table in batches:
+            rows = table.select(_LABELS).to_pylist()
+            for row in rows:
+                row["local_constraint"]["cuisine"] = sorted(row["local_constraint"]["cuisine"] or ())
+            labels[_file_of(table)[0]].update(short_digest(json.dumps(row), 16) for row in rows)
+            yield table
+            progress.update(len(rows))
+
+
+def _file_of(table: Any) -> tuple[str, int]:
+    return table["split"][0].as_py(), (table["sample_id"][0].as_py() - 1) // _ROWS_IN_A_FILE
+
+
+def _write_parquet(path: Path, tables: Iterable[Any]) -> str:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(path, arrow_schema(GENERATED), compression="zstd") as writer:
+        for table in tables:
+            writer.write_table(table)
+    return StoredFile(str(path)).sha256()

@@ -1,0 +1,92 @@
+"""Checks the options that decide which queries are made, and gives each one form."""
+
+import datetime
+import operator
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any, NamedTuple, TypeVar
+
+from travelplanner_metric.core import InputError, quoted
+
+from ..dataset import LEVELS
+
+LENGTHS = (3, 5, 7)
+_MOST_SLACK = 1000  # keeps any budget within its column
+
+Day = str | datetime.date
+_Value = TypeVar("_Value")
+
+
+class Options(NamedTuple):
+    seed: int
+    levels: tuple[str, ...]
+    days: tuple[int, ...]
+    dates: tuple[str, str] | None  # the first and the last day that a trip may include
+    slack: float | None
+
+
+def read_options(seed: object, levels: object, days: object, dates: object, slack: object) -> Options:
+    return Options(
+        read_integer("seed", seed),
+        _chosen("levels", levels, LEVELS),
+        _chosen("days", days, LENGTHS),
+        None if dates is None else _period(dates),
+        None if slack is None else _slack(slack),
+    )
+
+
+def read_integer(name: str, value: Any, least: int | None = None) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or (least is not None and value < least):
+        raise InputError(
+            f"{name} must be a whole number{'' if least is None else f' from {least}'}, not {quoted(value)}."
+        )
+    return operator.index(value)
+
+
+def read_day(value: object) -> datetime.date:
+    text = value.isoformat()[:10] if isinstance(value, datetime.date) else value
+    try:
+        if isinstance(text, str) and (day := datetime.date.fromisoformat(text)).isoformat() == text:
+            return day
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(value)} is not a date. Write it as YYYY-MM-DD.")
+
+
+def days_from(first: Day, last: Day) -> tuple[str, ...]:
+    """Both included."""
+    start, end = read_day(first), read_day(last)
+    return tuple((start + datetime.timedelta(offset)).isoformat() for offset in range((end - start).days + 1))
+
+
+def _chosen(name: str, value: object, choices: Sequence[_Value]) -> tuple[_Value, ...]:
+    """One value, several, or several joined by commas. Their order doesn't matter."""
+    if value is None:
+        return tuple(choices)
+    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    words = [word.strip().lower() for item in items for word in str(item).split(",")]
+    unknown = [word for word in words if word not in map(str, choices)]
+    if unknown or not words:
+        problem = f"has {quoted(unknown[0])}" if unknown else "is empty"
+        raise InputError(f"{name} {problem}. Choose from: {', '.join(map(str, choices))}.")
+    return tuple(choice for choice in choices if str(choice) in words)
+
+
+def _period(value: object) -> tuple[str, str]:
+    if not isinstance(value, (list, tuple)) or len(value) != 2:
+        raise InputError(
+            f'dates must be a first and a last day, as in ("2022-03-01", "2022-03-31"), not {quoted(value)}.'
+        )
+    first, last = (read_day(day).isoformat() for day in value)
+    if last < first:
+        raise InputError(f"The dates end on {last}, before they start on {first}. Give the first day, then the last.")
+    return first, last
+
+
+def _slack(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 1 <= float(value) <= _MOST_SLACK:
+        raise InputError(
+            f"slack is the budget over the optimal cost, so it must be a number from 1 to {_MOST_SLACK:,}, not "
+            f"{quoted(value)}. Use 1.05 for a budget 5% above the optimum."
+        )
+    return float(value)

@@ -1,0 +1,213 @@
+"""Makes query i from the seed, i, the options and the tables."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from random import Random
+from typing import Any
+
+from travelplanner_metric.core import InputError, quoted, warn
+from travelplanner_metric.data import Query, Reference
+from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
+
+from ..dataset import Source, is_sample_source
+from ..sample import sample_folder
+from ..solver import Offers, search, write_plan
+from .labels import draw_constraints, draw_kinds, draw_party
+from .official import SAMPLE_TRIPS, trips_to_avoid
+from .options import Day, days_from, read_integer, read_options
+from .plans import filled, ordinary_booking, rooms_for_a_stay, rounded_up
+from .rows import failure_of, origin_of, row_of
+from .trips import HELD_OUT_SPLIT, Trip, TripList, cities_at, cities_visited
+from .wording import request_text
+from .world import Journey, World
+
+_SPLITS = ("train", HELD_OUT_SPLIT)
+_BUDGET_STEP = 100
+_MOST_USES_OF_A_TRIP = 25  # at one level. Beyond that, a set is mostly repeats
+_DRAWS_FOR_A_TRIP = 12
+_TRIPS_FOR_THE_SAME_KINDS = 8
+_TRIPS_FOR_A_QUERY = 100
+
+
+def tables_option(database: DatabaseOption, source: Source) -> DatabaseOption:
+    """As in every command, the sample as the source brings its own database."""
+    return sample_folder() if database == "auto" and is_sample_source(source) else database
+
+
+class QueryGenerator:
+    """The rows that `generate` writes, one at a time and in any order. Its arguments are those of `generate`.
+
+    It can be pickled, so that processes or machines which have the tables each make their own share.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int = 0,
+        database: DatabaseOption = "auto",
+        source: Source = None,
+        slack: float | None = None,
+        levels: str | Iterable[str] | None = None,
+        days: int | Iterable[int] | None = None,
+        dates: Sequence[Day] | None = None,
+    ) -> None:
+        self.options = read_options(seed, levels, days, dates, slack)
+        self._database = tables_option(database, source)
+        world = World(open_database(self._database))
+        self.dates = self.options.dates or world.usual_dates()
+        self.origin = origin_of(world.database)
+        self.is_sample = world.database.is_sample
+        self._world = world
+        self._require_usable_dates()
+        self.avoided = trips_to_avoid(source, world.database)
+        self._lists: dict[tuple[str, str, int, bool], TripList] = {}
+        # Levels and lengths take turns, in an order that keeps even the first few queries mixed.
+        pairs = product(enumerate(self.options.levels), enumerate(self.options.days))
+        turns = sorted(pairs, key=lambda pair: (pair[1][0] - pair[0][0]) % len(self.options.days))
+        self._turns = [(level, length) for (_, level), (_, length) in turns]
+
+    def row(self, index: int, split: str = "train") -> dict[str, Any]:
+        """Query `index` of "train" or of the held-out "validation". It counts from 0, and its sample_id from 1."""
+        index = read_integer("index", index, 0)
+        if split not in _SPLITS:
+            raise InputError(f"A generated set has no split {quoted(split)}. Choose {' or '.join(_SPLITS)}.")
+        position, turn = divmod(index, len(self._turns))
+        level, days = self._turns[turn]
+        random = Random(f"{self.options.seed} {split} {index}")
+        # What is drawn again favours what is easy to solve, so the party and the kinds of constraint are kept.
+        people, kinds = draw_party(level, random), draw_kinds(level, random)
+        problems: Counter[str] = Counter()
+        for number, trip in enumerate(self._trips(split, level, days, position, random), 1):
+            if any(trip in trips for trips in self.avoided.values()):
+                problems["The trip is one of the source's."] += 1
+                continue
+            for _ in range(_DRAWS_FOR_A_TRIP):
+                constraints = draw_constraints(level, kinds, people, random)
+                made = self._attempt(trip, level, people, constraints, random)
+                if not isinstance(made, str):
+                    return {**made, "sample_id": index + 1, "split": split}
+                problems[made] += 1
+            if number % _TRIPS_FOR_THE_SAME_KINDS == 0:
+                people, kinds = draw_party(level, random), draw_kinds(level, random)
+        raise InputError(
+            f"The database has too few trips for a {level} {days}-day query: {_TRIPS_FOR_A_QUERY} tries gave none. "
+            f"The usual cause: {problems.most_common(1)[0][0]} Choose other levels, lengths, dates or tables."
+        )
+
+    def rows(self, start: int, stop: int, split: str = "train") -> Iterator[dict[str, Any]]:
+        return (self.row(index, split) for index in range(start, stop))
+
+    def require_trips(self, count: int, split: str = "train") -> None:
+        """Raises unless the tables have the trips for that many queries."""
+        needed = math.ceil(count / len(self._turns) / _MOST_USES_OF_A_TRIP)
+        for level, days in sorted(self._turns[:count], key=lambda turn: -turn[1]):  # long trips are the fewest
+            trips = self._list(split, level, days)
+            found = trips.most if trips.most < needed else trips.count_up_to(needed)
+            if found < needed:
+                raise InputError(self._too_few_trips(split, days, found, count))
+
+    def _attempt(
+        self, trip: Trip, level: str, people: int, constraints: dict[str, Any], random: Random
+    ) -> dict[str, Any] | str:
+        """The row, or what was in the way."""
+        days = len(trip.dates)
+        query = Query(
+            sample_id=None,
+            split=None,
+            text=None,
+            level=level,
+            reference=Reference(),
+            **trip._asdict(),
+            **{**constraints, "cuisine": tuple(constraints["cuisine"] or ()) or None},
+            days=days,
+            visiting_city_number=cities_visited(days),
+            people_number=people,
+            budget=math.inf,
+        )
+        in_database = Offers(query, self._world.database)
+        cities = [city for city in cities_at(self._world, trip.dest, days) if rooms_for_a_stay(in_database, city)]
+        if len(cities) < query.visiting_city_number:
+            return "Too few cities have a suitable room for two nights."
+        route = next(self._world.routes(trip.org, cities, trip.dates, query.transportation, random), None)
+        if route is None:
+            return "No route has the allowed transport."
+        return self._solved(replace(query, reference=Reference(self._world.reference(route))), route, random)
+
+    def _solved(self, query: Query, route: Sequence[Journey], random: Random) -> dict[str, Any] | str:
+        offers = Offers(query, ROW_ALONE)
+        if (plan := ordinary_booking(offers, route, random)) is None:
+            return "The route lacks restaurants, a wanted cuisine, or transport of one kind."
+        best = search(offers).best
+        if best is None:
+            return "The strict rules allow no plan on the route."
+        if self.options.slack is None:
+            plan = filled(plan, offers, random)
+            budget = rounded_up(max(plan.cost, plan.official_cost), _BUDGET_STEP)
+        else:
+            budget = rounded_up(best.cost * self.options.slack, 1)
+        if best.official_cost > budget:  # the optimum within the budget would then be another plan
+            return "The official rules bill the cheapest plan above the budget."
+        query = replace(query, budget=budget)
+        if self.options.slack is not None:
+            plan = filled(best, Offers(query, ROW_ALONE), random)
+        solution = write_plan(plan.days)
+        if failure := failure_of(solution, query, self._world.database):
+            return failure
+        return row_of(replace(query, text=request_text(query, random)), self.origin, solution, best.cost)
+
+    def _trips(self, split: str, level: str, days: int, position: int, random: Random) -> Iterator[Trip]:
+        """The query's own trip, then spares. Taking a spare doesn't move any other query's trip."""
+        own = self._list(split, level, days)
+        if not own.count_up_to(1):
+            raise InputError(self._too_few_trips(split, days, 0, 1))
+        yield own[position]
+        spares = self._list(split, level, days, spare=True)
+        for attempt in range(1, _TRIPS_FOR_A_QUERY):
+            yield spares[position if attempt == 1 else random.randrange(position + _TRIPS_FOR_A_QUERY)]
+
+    def _list(self, split: str, level: str, days: int, *, spare: bool = False) -> TripList:
+        key = split, level, days, spare
+        if key not in self._lists:
+            order = f"{self.options.seed} {key}"
+            self._lists[key] = TripList(self._world, split, days, days_from(*self.dates), order, SAMPLE_TRIPS)
+        return self._lists[key]
+
+    def _require_usable_dates(self) -> None:
+        (first, last), longest = self.dates, max(self.options.days)
+        if len(days_from(first, last)) < longest:
+            raise InputError(f"A {longest}-day trip doesn't fit from {first} to {last}. Choose other dates or days.")
+        if (flown := self._world.flight_dates) and not self._world.has_flights_within(self.dates):
+            warn(
+                f"The flights are from {flown[0]} to {flown[-1]}, and none was seen from {first} to {last}, so the "
+                "trips are by road."
+            )
+
+    def _too_few_trips(self, split: str, days: int, found: int, count: int) -> str:
+        which = "held-out " if split == HELD_OUT_SPLIT else ""
+        where = "a city in another state" if days == 3 else f"{cities_visited(days)} cities of another state"
+        problem = (
+            f"at most {found:,}, which would each come up over {_MOST_USES_OF_A_TRIP} times at a level"
+            if found
+            else f"none. One needs transport to {where} and back, and there a room for two nights, three "
+            "restaurants and an attraction"
+        )
+        return (
+            f"The database has too few trips for {count:,} {which}quer{'y' if count == 1 else 'ies'}. Of {days}-day "
+            f"trips from {self.dates[0]} to {self.dates[1]} it has {problem}. Choose "
+            f"{'fewer queries, ' if found else ''}other days or dates, or a larger database."
+        )
+
+    @cached_property
+    def _world(self) -> World:
+        """Only a copy in another process gets here."""
+        database = open_database(self._database)
+        if origin_of(database) != self.origin:
+            raise InputError("The database has other tables here than where this generator was made. Copy them over.")
+        return World(database)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**{name: value for name, value in vars(self).items() if name != "_world"}, "_lists": {}}

@@ -1,0 +1,56 @@
+"""Writes a query as a row of the `benchmark` config, and checks its solution."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from travelplanner_metric import judge
+from travelplanner_metric.data import CONSTRAINTS, NO_TABLE, TABLE_FILES, Origin, Query
+from travelplanner_metric.sandbox import ROW_ALONE, Database
+
+from ..dataset import GENERATED
+from ..upstream_form import upstream_constraints, upstream_entries
+
+# Raise this whenever the same seed, options and tables give other rows.
+GENERATOR_VERSION = 1
+
+Plan = Sequence[dict[str, Any]]
+
+
+def origin_of(database: Database) -> Origin:
+    return Origin(GENERATOR_VERSION, tuple((name, database.marks.get(name, NO_TABLE)) for name in sorted(TABLE_FILES)))
+
+
+def row_of(query: Query, origin: Origin, solution: Plan | None, optimal_cost: float | None) -> dict[str, Any]:
+    constraints = {name: getattr(query, name) for name in CONSTRAINTS}
+    constraints["cuisine"] = list(query.cuisine) if query.cuisine else None
+    entries = query.reference.entries
+    return {
+        **dict.fromkeys(GENERATED),
+        "sample_id": query.sample_id,
+        "split": query.split,
+        "org": query.org,
+        "dest": query.dest,
+        "days": query.days,
+        "visiting_city_number": query.visiting_city_number,
+        "dates": list(query.dates),
+        "people_number": query.people_number,
+        "local_constraint": constraints,
+        "budget": query.budget,
+        "query": query.text,
+        "level": query.level,
+        "reference_information": [{"description": title, "content": content} for title, content in entries],
+        "raw_date": str(list(query.dates)),
+        "raw_local_constraint": origin.noted_on(str(upstream_constraints(constraints))),
+        "raw_reference_information": str(upstream_entries(entries)),
+        "solution_days": solution,
+        "optimal_cost": None if optimal_cost is None else float(optimal_cost),
+    }
+
+
+def failure_of(plan: Plan, query: Query, database: Database) -> str | None:
+    """Why the plan fails the strict rules, from the row alone or from the database. None if it passes both ways."""
+    for tables in (ROW_ALONE, database):
+        verdict = judge(plan, query, rules="strict", database=tables)  # type: ignore[arg-type]
+        if not verdict.passed:
+            return " ".join(verdict.reasons.values())
+    return None

@@ -1,0 +1,135 @@
+"""`generate`: writes new queries as a dataset."""
+
+import json
+import multiprocessing
+import os
+import signal
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from travelplanner_metric.core import TravelPlannerWarning, cache_folder, short_digest
+from travelplanner_metric.sandbox import DatabaseOption
+
+from ..dataset import GENERATED, Source, arrow_schema, write_generated
+from .options import Day, read_integer
+from .queries import QueryGenerator
+from .trips import HELD_OUT_SPLIT
+
+_ROWS_IN_A_BATCH = 100
+
+_worker_s_generator: QueryGenerator
+
+
+def generate(
+    n: int,
+    *,
+    seed: int = 0,
+    database: DatabaseOption = "auto",
+    source: Source = None,
+    output: str | os.PathLike[str] | None = None,
+    slack: float | None = None,
+    held_out: int = 0,
+    levels: str | Iterable[str] | None = None,
+    days: int | Iterable[int] | None = None,
+    dates: Sequence[Day] | None = None,
+    processes: int = 1,
+) -> str:
+    """Write new queries, each with a plan that passes the strict rules, and return the folder for `load_dataset`.
+
+    Args:
+        n: The number of queries in the `train` split.
+        seed: With the other options and the tables, it decides every row.
+        database: "auto", a database folder or upstream's zip.
+        source: Where the benchmark's own queries are, whose trips are avoided. Default: `TRAVELPLANNER_SOURCE`,
+            else beside the database, else the Hub. With "sample", "auto" is the sample's database.
+        output: A new or empty folder, or an earlier set to replace. Default: a folder in the cache.
+        slack: The budget over the optimal cost, such as 1.05. By default the budget is an ordinary plan's cost.
+        held_out: The number of queries in a `validation` split, which shares no trip with `train`.
+        levels: Any of "easy", "medium" and "hard". Default: all, in equal shares.
+        days: Any of 3, 5 and 7. Default: all, in equal shares.
+        dates: The first and last day that a trip may include. Default: March 2022, or else the flights' dates.
+        processes: How many processes make the rows. They are the same for any number.
+    """
+    counts = {"train": read_integer("n", n, 1), HELD_OUT_SPLIT: read_integer("held_out", held_out, 0)}
+    counts = {split: count for split, count in counts.items() if count}
+    processes = read_integer("processes", processes, 1)
+    generator = QueryGenerator(
+        seed=seed, database=database, source=source, slack=slack, levels=levels, days=days, dates=dates
+    )
+    for split, count in counts.items():
+        generator.require_trips(count, split)
+    recipe = _recipe(generator)
+    if output is None:
+        name = f"travelplanner-generated-{short_digest(json.dumps([recipe, counts]), 16)}"
+        folder = cache_folder("datasets") / name
+    else:
+        folder = Path(output).expanduser().resolve()
+    with closing(_batches(generator, counts, processes)) as batches:
+        write_generated(folder, recipe, counts, batches, in_cache=output is None)
+    return str(folder)
+
+
+def _recipe(generator: QueryGenerator) -> dict[str, Any]:
+    """All that decides the rows."""
+    options = generator.options
+    return {
+        "generator_version": generator.origin.generator_version,
+        "seed": options.seed,
+        "options": {
+            "levels": list(options.levels),
+            "days": list(options.days),
+            "dates": list(generator.dates),
+            "slack": options.slack,
+        },
+        "tables": dict(generator.origin.tables),
+        "is_sample": generator.is_sample,
+        "avoided": {
+            split: {"trips": len(trips), "digest": short_digest(json.dumps(sorted(trips)))}
+            for split, trips in generator.avoided.items()
+        },
+    }
+
+
+def _batches(generator: QueryGenerator, counts: dict[str, int], processes: int) -> Generator[Any, None, None]:
+    """Arrow tables of every split's rows, in order."""
+    shares = (
+        (start, min(start + _ROWS_IN_A_BATCH, count), split)
+        for split, count in counts.items()
+        for start in range(0, count, _ROWS_IN_A_BATCH)
+    )
+    if processes == 1:
+        yield from (_table(generator.rows(*share)) for share in shares)
+        return
+    # Forking isn't safe once Arrow has started its threads.
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (generator,))
+    try:
+        waiting: deque[Future[Any]] = deque()
+        for share in shares:
+            waiting.append(pool.submit(_make_share, *share))
+            if len(waiting) > 2 * processes:  # so that finished rows don't pile up in memory
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(generator: QueryGenerator) -> None:
+    global _worker_s_generator
+    _worker_s_generator = generator
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the first one handles it
+    warnings.simplefilter("ignore", TravelPlannerWarning)  # the first process has given them
+
+
+def _make_share(start: int, stop: int, split: str) -> Any:
+    return _table(_worker_s_generator.rows(start, stop, split))
+
+
+def _table(rows: Iterable[dict[str, Any]]) -> Any:
+    import pyarrow as pa
+
+    return pa.Table.from_pylist(list(rows), schema=arrow_schema(GENERATED))

@@ -1,0 +1,98 @@
+"""Lists the trips that a database allows, in an order that the seed decides.
+
+Going down such a list, where drawing at random would do, means that no trip comes twice before all have come once.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+from .world import NIGHTS_IN_A_CITY, World
+
+HELD_OUT_SPLIT = "validation"
+_ONE_HELD_OUT_IN = 5
+_LARGE_STATE = 4  # cities. The benchmark's longer trips go only to such states
+_SHUFFLING_ROUNDS = 4
+
+
+class Trip(NamedTuple):
+    org: str
+    dest: str
+    dates: tuple[str, ...]
+
+
+def cities_visited(days: int) -> int:
+    return (days - 1) // NIGHTS_IN_A_CITY
+
+
+def cities_at(world: World, dest: str, days: int) -> list[str]:
+    """Those where a trip to that city or state could stay."""
+    return list(filter(world.can_stay, [dest] if cities_visited(days) == 1 else world.cities_of[dest]))
+
+
+class TripList:
+    """One split's trips of one length that have a route. It is worked out only as far as it is read."""
+
+    def __init__(
+        self, world: World, split: str, days: int, dates: Sequence[str], key: str, left_out: Collection[Trip] = ()
+    ) -> None:
+        self._world, self._split, self._days, self._dates, self._left_out = world, split, days, dates, left_out
+        self._origins = list(world.states)
+        self._ranks = {city: rank for rank, city in enumerate(self._origins)}
+        self._destinations = _destinations(world, days)
+        self._starts = len(dates) - days + 1
+        self.most = len(self._origins) * len(self._destinations) * self._starts  # there can't be more
+        self._found: list[int] = []
+        self._unread = filter(self._is_possible, _shuffled(self.most, key))
+
+    def count_up_to(self, limit: int) -> int:
+        self._found += islice(self._unread, max(0, limit - len(self._found)))
+        return min(limit, len(self._found))
+
+    def __getitem__(self, position: int) -> Trip:
+        """After the last, the list starts again."""
+        return self._trip(self._found[position % self.count_up_to(position + 1)])
+
+    def _trip(self, number: int) -> Trip:
+        pair, start = divmod(number, self._starts)
+        origin, destination = divmod(pair, len(self._destinations))
+        dates = tuple(self._dates[start : start + self._days])
+        return Trip(self._origins[origin], self._destinations[destination], dates)
+
+    def _is_possible(self, number: int) -> bool:
+        world, trip = self._world, self._trip(number)
+        state = world.states[trip.dest] if cities_visited(self._days) == 1 else trip.dest
+        if world.states[trip.org] == state or self._split_of(trip) != self._split or trip in self._left_out:
+            return False
+        return next(world.routes(trip.org, cities_at(world, trip.dest, self._days), trip.dates), None) is not None
+
+    def _split_of(self, trip: Trip) -> str:
+        """It depends on no seed or option, so no held-out trip is ever in a training split from the same cities."""
+        place = self._ranks[trip.org] + zlib.crc32(trip.dest.encode()) + date.fromisoformat(trip.dates[0]).toordinal()
+        return "train" if place % _ONE_HELD_OUT_IN else HELD_OUT_SPLIT
+
+
+def _destinations(world: World, days: int) -> list[str]:
+    if cities_visited(days) == 1:
+        return list(filter(world.can_stay, world.states))
+    states = [state for state in world.cities_of if len(cities_at(world, state, days)) >= cities_visited(days)]
+    return [state for state in states if len(world.cities_of[state]) >= _LARGE_STATE] or states
+
+
+def _shuffled(count: int, key: str) -> Iterator[int]:
+    """The numbers below `count` in an order that the key decides, without holding them all: a Feistel network."""
+    bits = (count.bit_length() + 1) // 2
+    half = 1 << bits
+    rounds = []
+    for turn in range(_SHUFFLING_ROUNDS):
+        noise = hashlib.shake_128(f"{key} {turn}".encode()).digest(4 * half)
+        rounds.append([int.from_bytes(noise[at : at + 4], "big") % half for at in range(0, len(noise), 4)])
+    for number in range(half * half):
+        left, right = divmod(number, half)
+        for mix in rounds:
+            left, right = right, left ^ mix[right]
+        if (shuffled := left * half + right) < count:
+            yield shuffled

@@ -1,0 +1,148 @@
+"""What the generator asks of the tables: where one can stay, how to get there, and what a row lists for a route."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+from travelplanner_metric.core import InputError, warn
+from travelplanner_metric.data import (
+    ACCOMMODATIONS,
+    ATTRACTIONS,
+    CITIES,
+    DISTANCES,
+    FLIGHTS,
+    MEALS,
+    NO_PLACES,
+    PLACE_KINDS,
+    RESTAURANTS,
+    TABLE_FILES,
+    Flight,
+    Road,
+)
+from travelplanner_metric.sandbox import Database
+
+from ..upstream_form import Entry, city_entries, leg_entries
+
+NIGHTS_IN_A_CITY = 2
+BENCHMARK_DATES = ("2022-03-01", "2022-03-31")
+_FLIGHTS_LOOKED_AT = 2000  # enough to meet every date of a table
+
+
+class Journey(NamedTuple):
+    origin: str
+    destination: str
+    date: str
+
+
+def journeys(org: str, cities: Sequence[str], dates: Sequence[str]) -> list[Journey]:
+    """A round trip through the cities, which share the nights as evenly as they can."""
+    travel_days = (dates[leg * (len(dates) - 1) // len(cities)] for leg in range(len(cities) + 1))
+    return [Journey(*leg, date) for leg, date in zip(pairwise([org, *cities, org]), travel_days, strict=True)]
+
+
+class World:
+    def __init__(self, database: Database) -> None:
+        _require_tables(database)
+        self.database = database
+        self.states = database.cities() or {}
+        self._roads = database.roads() or {}
+        self._flights = database.flights()
+        self.can_stay = cache(self._can_stay)
+        self._city_entries = cache(self._list_city)
+
+    @cached_property
+    def cities_of(self) -> dict[str, list[str]]:
+        by_state = defaultdict(list)
+        for city, state in self.states.items():
+            by_state[state].append(city)
+        return dict(by_state)
+
+    @cached_property
+    def flight_dates(self) -> list[str]:
+        """In order. A date with very few flights may be missed."""
+        return sorted({flight.date for flight in self._flights.spread(_FLIGHTS_LOOKED_AT)} if self._flights else ())
+
+    def has_flights_within(self, dates: tuple[str, str]) -> bool:
+        return any(dates[0] <= date <= dates[1] for date in self.flight_dates)
+
+    def usual_dates(self) -> tuple[str, str]:
+        """The benchmark's month, unless the flights are all on other dates."""
+        if self.flight_dates and not self.has_flights_within(BENCHMARK_DATES):
+            return self.flight_dates[0], self.flight_dates[-1]
+        return BENCHMARK_DATES
+
+    def routes(
+        self,
+        org: str,
+        cities: Sequence[str],
+        dates: Sequence[str],
+        ban: str | None = None,
+        random: Random | None = None,
+    ) -> Iterator[list[Journey]]:
+        """The round trips that have transport, with two nights in each of some of these cities."""
+
+        def is_open(journey: Journey) -> bool:
+            return self._road(journey) is not None or (ban != "no flight" and bool(self._flights_on(journey)))
+
+        return _round_trips(org, [org], list(cities), dates[::NIGHTS_IN_A_CITY], is_open, random)
+
+    def reference(self, route: Sequence[Journey]) -> list[Entry]:
+        entries = [entry for journey in route[:-1] for entry in self._city_entries(journey.destination)]
+        for journey in route:
+            entries += leg_entries(*journey, self._flights_on(journey), self._road(journey))
+        return entries
+
+    def _road(self, journey: Journey) -> Road | None:
+        return self._roads.get(journey[:2])
+
+    def _flights_on(self, journey: Journey) -> list[Flight]:
+        return self._flights.search(*journey) if self._flights else []
+
+    def _can_stay(self, city: str) -> bool:
+        rooms = (self.database.places(ACCOMMODATIONS) or {}).get(city, NO_PLACES).rows
+        return (
+            any(room.minimum_nights <= NIGHTS_IN_A_CITY for room in rooms)
+            and len(self._places(RESTAURANTS, city)) >= len(MEALS)
+            and bool(self._places(ATTRACTIONS, city))
+        )
+
+    def _list_city(self, city: str) -> list[Entry]:
+        return city_entries(city, {kind: self._places(kind, city) for kind in PLACE_KINDS})
+
+    def _places(self, kind: str, city: str) -> Sequence[object]:
+        return (self.database.places(kind) or {}).get(city, NO_PLACES).rows
+
+
+def _round_trips(
+    org: str,
+    stops: list[str],
+    cities: list[str],
+    travel_days: Sequence[str],
+    is_open: Callable[[Journey], bool],
+    random: Random | None,
+) -> Iterator[list[Journey]]:
+    """The ways to go on from the stops so far."""
+    date, *later = travel_days
+    if not later:
+        if is_open(way_home := Journey(stops[-1], org, date)):
+            yield [way_home]
+        return
+    for city in random.sample(cities, len(cities)) if random else cities:
+        if city not in stops and is_open(journey := Journey(stops[-1], city, date)):
+            for rest in _round_trips(org, [*stops, city], cities, later, is_open, random):
+                yield [journey, *rest]
+
+
+def _require_tables(database: Database) -> None:
+    missing = [name for name in TABLE_FILES if not database.load(name)]
+    # A failed download is no reason to give other rows than the next run will.
+    if set(missing) in ({FLIGHTS}, {DISTANCES}) and CITIES in database.files:
+        warn(f"The database has no {missing[0]} table, so every trip is by {'road' if FLIGHTS in missing else 'air'}.")
+    elif missing:
+        raise InputError(
+            f"New queries are made from a database, and these tables can't be had: {', '.join(missing)}. Pass the "
+            'folder that `travelplanner download` makes, or try the invented sample with the source "sample".'
+        )
