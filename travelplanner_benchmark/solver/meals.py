@@ -26,7 +26,7 @@ class MealPlanner:
             if stay not in self._menus:
                 self._menus[stay] = _menus(self._offers.meals(stay.city), stay.meals_needed)
             is_last = position == len(stays) - 1
-            longer = defaultdict(list)
+            longer: dict[tuple[int, int], list[Choice]] = defaultdict(list)
             for (served, taken), choices in ways.items():
                 for (cuisines, count), menus in self._menus[stay].items():
                     extra = count - stay.meals_needed

@@ -1,0 +1,94 @@
+"""`travelplanner serve`"""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from travelplanner_metric.constraints import RULE_SETS
+from travelplanner_metric.core import InputError, quoted, whole_number
+from travelplanner_metric.data import read_request
+
+from ..dataset.splits import load_rows
+from ..environment import MAX_STEPS
+from . import options
+from .destinations import protect_inputs
+
+_HOST, _PORT = "127.0.0.1", 8000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", required=True, help="the submission to write, or to carry on from")
+    options.add_rows(parser)
+    options.add_selection(parser)
+    parser.add_argument(
+        "--database",
+        default="auto",
+        help='"auto" (default: TRAVELPLANNER_DATABASE, else download the tables), a folder, or upstream\'s zip',
+    )
+    episodes = parser.add_argument_group("episodes")
+    episodes.add_argument("--max-steps", type=_count, default=MAX_STEPS, help="in each episode (default: %(default)s)")
+    episodes.add_argument("--compact", action="store_true", help="write tables without padding and unused columns")
+    episodes.add_argument("--verdicts", action="store_true", help="tell the agent which checks each plan fails")
+    episodes.add_argument("--rules", choices=list(RULE_SETS), help="for --verdicts (default: official)")
+    episodes.add_argument("--max-open", type=_count, default=256, help="episodes at once (default: %(default)s)")
+    episodes.add_argument(
+        "--idle-timeout",
+        type=_count,
+        default=3600,
+        metavar="SECONDS",
+        help="drop an episode that gets no call for this long (default: %(default)s)",
+    )
+    transport = parser.add_argument_group("transport")
+    transport.add_argument("--transport", choices=("stdio", "http"), default="stdio", help="default: stdio")
+    transport.add_argument("--host", help=f"the address to listen on (default: {_HOST})")
+    transport.add_argument("--port", type=int, help=f"0 takes any that is free (default: {_PORT})")
+    transport.add_argument(
+        "--allow-host", action="append", metavar="NAME", help="another name by which clients may address the server"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    _refuse_idle_flags(arguments)
+    protect_inputs(arguments)
+    try:
+        from .. import server
+    except ImportError as error:
+        raise InputError(
+            f"The server needs the MCP SDK ({error}). Install it, on Python 3.11 or newer, with: "
+            "pip install 'mcp>=2.4,<3'"
+        ) from None
+
+    requests = list(map(read_request, load_rows(options.split_of(arguments), arguments.source)))
+    desk = server.Desk(
+        requests,
+        options.selected(requests, arguments),
+        arguments.output,
+        database=arguments.database,
+        max_steps=arguments.max_steps,
+        compact=arguments.compact,
+        verdicts=(arguments.rules or "official") if arguments.verdicts else None,
+        max_open=arguments.max_open,
+        idle_timeout=arguments.idle_timeout,
+    )
+    output = os.path.abspath(os.path.expanduser(arguments.output))
+    print(f"Saving plans to {output}. {desk.progress().text}", file=sys.stderr)
+    if arguments.transport == "stdio":
+        server.serve_stdio(server.mcp_server(desk))
+        return
+    host = arguments.host or _HOST
+    with server.listen(host, _PORT if arguments.port is None else arguments.port) as listener:
+        server.serve_http(server.mcp_server(desk), listener, [host, *(arguments.allow_host or ())])
+
+
+def _refuse_idle_flags(arguments: Namespace) -> None:
+    if arguments.transport == "stdio" and (arguments.host or arguments.port is not None or arguments.allow_host):
+        raise InputError("--host, --port and --allow-host are for HTTP. Add --transport http.")
+    if arguments.rules and not arguments.verdicts:
+        raise InputError("Here --rules only decides what --verdicts tells the agent. Add that, or give it to `score`.")
+
+
+def _count(text: str) -> int:
+    count = whole_number(text)
+    if count is None or count < 1:
+        raise ArgumentTypeError(f"{quoted(text)} is not a whole number from 1")
+    return count

@@ -1,0 +1,110 @@
+"""The submission that a server writes. Several servers can share one, and a restart carries on from it."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from travelplanner_metric.core import InputError, atomic_file, decode, quoted, stamp, warn
+from travelplanner_metric.data import Request
+from travelplanner_metric.inputs import json_values
+from travelplanner_metric.parsing import parse_json_answer
+
+from ..environment import Episode
+
+FORMAT_VERSION = 1
+_SECONDS_TO_WAIT_FOR_A_WRITER = 20
+
+
+class PlanFile:
+    """One record for each finished query. Every save replaces the file whole, so a reader never sees half a line.
+
+    Args:
+        path: It needn't exist yet.
+        requests: The whole split, to tell whether the file belongs to it.
+        settings: What affects the results. Each record notes them.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], requests: Sequence[Request], settings: Mapping[str, Any]) -> None:
+        self.path = Path(os.path.realpath(os.path.expanduser(path)))
+        if path == "-" or (self.path.exists() and not self.path.is_file()):
+            raise InputError(f"The output {path} is not a file. Name one, such as plans.jsonl.")
+        self._requests = {request.sample_id: request for request in requests}
+        self._settings = dict(settings)
+        self._lines: dict[int, str] = {}
+        self._stamp: tuple[int, ...] = ()
+        self.finished()
+        # Not in the cache: MCP clients start servers with an environment of their own, and so with different caches.
+        self._locks = self.path.with_name(f".{self.path.name}.locks")
+        try:
+            self._locks.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Can't write beside {path}: {error.strerror}. Choose another output.") from error
+
+    def finished(self) -> Mapping[int, str]:
+        """The file's lines by query, as they are now."""
+        if (now := stamp(str(self.path))) != self._stamp:
+            self._lines, self._stamp = self._read() if now else {}, now
+        return self._lines
+
+    def claim(self, query_id: int) -> BaseFileLock | None:
+        """Keeps other servers off the query until it is released, or this process ends. None if one of them has it."""
+        lock = FileLock(self._locks / f"{query_id}.lock", timeout=0, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            return None
+        return lock
+
+    def save(self, query_id: int, episode: Episode) -> dict[str, Any]:
+        """Returns the query's record once it is on disk."""
+        record = self._record(self._requests[query_id], episode)
+        line = json.dumps(record) + "\n"
+        with FileLock(self._locks / "writer.lock", timeout=_SECONDS_TO_WAIT_FOR_A_WRITER):
+            lines = {query_id: line, **self.finished()}
+            if lines[query_id] != line:
+                raise InputError(f"{self.path} has gained another record for query {query_id}. Remove that one.")
+            with atomic_file(self.path) as file:
+                file.write("".join(lines[key] for key in sorted(lines)).encode())
+                file.flush()
+                os.fsync(file.fileno())
+            self._lines, self._stamp = lines, stamp(str(self.path))
+        return record
+
+    def _record(self, request: Request, episode: Episode) -> dict[str, Any]:
+        # Anything but plain JSON stays text, so that `score` reads it as it reads any model's answer.
+        days = parse_json_answer(episode.handed_in).days
+        answer = {"plan": days} if days else {"plan": None, "text": episode.handed_in}
+        served = {"version": FORMAT_VERSION, "ending": episode.ending, "steps": len(episode.steps), **self._settings}
+        return {"idx": request.sample_id, "split": request.split, "query": request.text, **answer, "served": served}
+
+    def _read(self) -> dict[int, str]:
+        name, lines = str(self.path), {}
+        for where, record in json_values(decode(self.path.read_bytes(), name), name):
+            self._check(record, f"{name}, {where}")
+            if record["idx"] in lines:
+                raise InputError(f"{name}, {where}: a second record for query {record['idx']}. Remove one of them.")
+            lines[record["idx"]] = json.dumps(record) + "\n"
+        return lines
+
+    def _check(self, record: Any, where: str) -> None:
+        served = record.get("served") if isinstance(record, dict) else None
+        if not isinstance(served, dict) or type(record.get("idx")) is not int:
+            raise InputError(f"{where}: not a record that `travelplanner serve` wrote. Choose another output.")
+        if served.get("version") != FORMAT_VERSION:
+            raise InputError(f"{where}: written by another release of this package. Use that one, or another output.")
+        request = self._requests.get(record["idx"])
+        if request is None or (record.get("split"), record.get("query")) != (request.split, request.text):
+            raise InputError(
+                f"{where}: query {record['idx']} of the split {quoted(record.get('split'))} is not one of those being "
+                "served. Use the --source and --split that the file was started with, or another output."
+            )
+        for name, value in self._settings.items():
+            if served.get(name) != value:
+                warn(
+                    f"{self.path} has episodes with {name} {quoted(served.get(name))}, and this server has "
+                    f"{quoted(value)}. Its score will mix the two."
+                )
