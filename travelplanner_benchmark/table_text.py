@@ -1,30 +1,8 @@
 """Writes search results as upstream prints them: fixed-width tables, and a line for a road trip."""
 
-from collections.abc import Sequence
-from typing import Any
+from travelplanner_metric.data import Road, format_table
 
-from travelplanner_metric.data import LAYOUTS, Road
-
-
-def format_table(kind: str, rows: Sequence[Any]) -> str:
-    """What pandas' `to_string(index=False)` gives for these records, without its cost."""
-    columns = []
-    for name, values in zip(LAYOUTS[kind].columns, zip(*rows, strict=True), strict=True):
-        if isinstance(values[0], str):
-            cells = [name, *(value.replace("\n", "\\n") for value in values)]
-        else:
-            cells = [f" {name}", *_format_numbers(values)]
-        width = max(map(len, cells))
-        columns.append([cell.rjust(width) for cell in cells])
-    return "\n".join(map(" ".join, zip(*columns, strict=True)))
-
-
-def _format_numbers(values: Sequence[float]) -> list[str]:
-    if all(isinstance(value, int) for value in values):
-        return list(map(str, values))
-    cells = [f"{value:.6f}" for value in values]
-    spare_zeros = min(5, *(len(cell) - len(cell.rstrip("0")) for cell in cells))
-    return [cell[: len(cell) - spare_zeros] for cell in cells]
+__all__ = ["format_road_trip", "format_table"]
 
 
 def format_road_trip(mode: str, origin: str, destination: str, road: Road) -> str:

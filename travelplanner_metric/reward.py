@@ -12,8 +12,8 @@ from .constraints import Trip, rule_set
 from .core import InputError, quoted, warn
 from .data import COLUMNS, MEALS, Query, Row, read_query
 from .inputs import as_sequence, iter_rows, read_prediction, require_equal_lengths
-from .sandbox import ROW_ALONE, Database, Sandbox, open_database
-from .scoring import RATES, judge_trip, plan_counts, read_trip
+from .sandbox import ROW_ALONE, Database, open_database
+from .scoring import RATES, judge_reading, plan_counts, read_trip, shape_faults
 
 PRESETS = {
     "sum": dict.fromkeys(RATES[1:], 1.0),
@@ -91,13 +91,13 @@ class Reward:
     def _score(self, answer: Any, query: Query, tables: Database) -> float:
         rules = rule_set(self.rules)
         rules.require_labels(query)
-        plan = read_prediction(answer, query).plan
-        trip = read_trip(plan, query, rules, Sandbox(query, tables))
-        verdict = judge_trip(trip, rules) if isinstance(trip, Trip) and _is_an_attempt(trip) else None
+        reading = read_prediction(answer, query)
+        counts = not shape_faults(reading.plan, query) and _is_an_attempt(read_trip(reading.plan, query, rules, tables))
+        verdict = judge_reading(reading, query, rules, tables) if counts else None
         self._count(verdict is not None and verdict.unverified)
         if verdict is None:
             return 0.0
-        rates = zip(RATES, plan_counts(verdict, query), strict=True)
+        rates = zip(RATES, plan_counts(verdict), strict=True)
         return sum(self.weights.get(rate, 0.0) * (passed / out_of) for rate, (passed, out_of) in rates)
 
     def _count(self, unverified: bool) -> None:

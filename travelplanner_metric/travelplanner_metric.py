@@ -46,7 +46,7 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
         predictions: Any = None,
         references: Any = None,
         *,
-        rules: str = "official",
+        rules: str | constraints.RuleSet = "official",
         database: sandbox.DatabaseOption = "auto",
         details: bool = False,
     ) -> dict[str, Any] | None:
@@ -92,9 +92,8 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
 
     def _compute(self, predictions: list[str], references: list[str], details: bool, **options: Any) -> Any:
         try:
-            return scoring.result_of(
-                scoring.judge_all(inputs.DecodedPredictions(predictions), inputs.decode_rows(references), **options),
-                details=details,
-            )
+            queries = inputs.decode_rows(references, constraints.rule_set(options["rules"]).labels)
+            run = scoring.judge_all(inputs.DecodedPredictions(predictions), queries, **options)
+            return scoring.result_of(run, details=details)
         except core.InputError as error:
             return error  # raised in `compute`, once evaluate has released its files and locks

@@ -58,6 +58,7 @@ def test_details_are_the_verdicts_as_plain_json(example, rows):
         "cost",
         "reasons",
         "unverified",
+        "passed",
     ]
 
 

@@ -68,7 +68,7 @@ def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
         query = read_query(request_of(state.sample_id, state.metadata))
         prediction = prediction_of(dict(state.store.items()), state.output.completion)
         verdict = judge(prediction, query, rules=rules, database=database_for(query, database))  # type: ignore[arg-type]
-        counts = dict(zip(RATES, plan_counts(verdict, query), strict=True))
+        counts = dict(zip(RATES, plan_counts(verdict), strict=True))
         setup = {"split": query.split, "source": state.metadata.get("source"), "rules": rules, "database": database}
         reasons = [f"{check}: {reason}" for check, reason in verdict.reasons.items()]
         return Score(

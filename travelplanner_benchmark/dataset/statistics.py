@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from travelplanner_metric.constraints import COMMONSENSE_CHECKS
+from travelplanner_metric.constraints import OFFICIAL
 from travelplanner_metric.data import CONSTRAINTS, LAYOUTS, SPLIT_FILES
 from travelplanner_metric.scoring import RATES
 
@@ -28,7 +28,7 @@ def _of_split(split: Split) -> dict[str, Any]:
         name: [wish for row in rows if (wish := (row["local_constraint"] or {}).get(name))] for name in CONSTRAINTS
     }
     denominators: dict[str, int | None] = dict.fromkeys(RATES, len(rows))
-    denominators["commonsense_micro_pass_rate"] = len(COMMONSENSE_CHECKS) * len(rows)
+    denominators["commonsense_micro_pass_rate"] = len(OFFICIAL.commonsense) * len(rows)
     denominators["hard_micro_pass_rate"] = len(rows) + sum(map(len, wishes.values())) if labelled else None
     records: Counter[str] = Counter()
     for entry in entries:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
-from travelplanner_metric.constraints import Trip, official_bill, within_sandbox
+from travelplanner_metric.constraints import Trip, within_sandbox
 from travelplanner_metric.core import quoted, read_literal, whole_number
 from travelplanner_metric.data import CONSTRAINTS, FIELDS, Query, Request, Row, is_filled, read_request
 from travelplanner_metric.parsing import MAX_ANSWER_LENGTH
@@ -45,7 +45,7 @@ def enquire(day: object, request: Request, database: Database) -> Result:
     problems, unsettled = [], []
     for field, value in _entries(day):
         trip = Trip([{"current_city": day.get("current_city"), field: value}], query, Sandbox(query, database))
-        if failure := within_sandbox(trip):
+        if failure := next(within_sandbox(trip), None):
             if trip.sandbox.unverified:
                 unsettled.append(f"{quoted(value)} can't be looked up, because its table is missing from the database.")
             else:
@@ -53,12 +53,12 @@ def enquire(day: object, request: Request, database: Database) -> Result:
     if problems or unsettled:
         observation = " ".join(["The day can't be costed.", *problems, *unsettled])
         return Result(observation, "argument_error" if problems else "missing_table")
-    total = official_bill(Trip([day], query, Sandbox(query, database))).total
+    total = Trip([day], query, Sandbox(query, database)).bill.total
     return Result(f"The day costs ${round(total, 2)} for {people} {'person' if people == 1 else 'people'}.")
 
 
 def _entries(day: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
-    """Each entry apart, since the check stops at its first failure."""
+    """Each entry apart, to tell one that is missing from one that can't be looked up."""
     for field in FIELDS:
         value = day.get(field)
         if field == "attraction" and isinstance(value, str) and is_filled(value):

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from travelplanner_metric.constraints import COMMONSENSE_CHECKS, HARD_CHECKS, Failure
+from travelplanner_metric.constraints import OFFICIAL, Asked, Failure, Heading
 from travelplanner_metric.core import InputError
 from travelplanner_metric.data import Query
 from travelplanner_metric.scoring import Verdict, analysis_of, outcomes_of, total_counts
@@ -25,7 +25,6 @@ class _SavedQuery(NamedTuple):
     digest: str
     level: str | None
     days: int
-    hard_checks: tuple[str, ...]
 
 
 def read_saved(path: str, name: str) -> Scored | None:
@@ -52,14 +51,18 @@ def _scored(saved: dict[str, Any], name: str) -> Scored:
         raise ValueError("its signature is unreadable")
     if not 0 < len(saved["plans"]) == len(saved["queries"]):
         raise ValueError("its plans and queries don't line up")
-    queries, verdicts = list(map(_query, saved["queries"])), list(map(_verdict, saved["plans"]))
-    counts = total_counts(verdicts, queries)
+    # The first release had only the benchmark's constraints, and didn't list them.
+    headings = list(map(_heading, saved["constraints"])) if "constraints" in saved else OFFICIAL.headings
+    queries = list(map(_query, saved["queries"]))
+    pairs = zip(saved["plans"], saved["queries"], strict=True)
+    verdicts = [_verdict(plan, _asked(query, headings), headings) for plan, query in pairs]
+    counts = total_counts(verdicts)
     if counts != saved["counts"]:
         raise ValueError("its plans don't add up to its counts")
     outcomes = outcomes_of(queries, verdicts)
     result: dict[str, Any] = {rate: passed / total for rate, (passed, total) in counts.items()}
     result.update(counts=counts, unverified_plans=sum(verdict.unverified for verdict in verdicts))
-    result.update(signature=saved["signature"], **analysis_of(outcomes))
+    result.update(signature=saved["signature"], **analysis_of(outcomes, headings))
     # A plan's reasons are whole sentences, so their kinds have to be taken as saved.
     result["breakdown"]["reasons"] = [
         {key: _typed(reason, key, kind) for key, kind in (("constraint", str), ("reason", str), ("plans", int))}
@@ -71,20 +74,35 @@ def _scored(saved: dict[str, Any], name: str) -> Scored:
     return Scored(name, result, outcomes)
 
 
-def _query(saved: dict[str, Any]) -> Query:
-    asked = tuple(_typed(saved, "hard_constraints", list))
-    if "budget" not in asked or not set(asked) <= set(HARD_CHECKS):
-        raise ValueError("a query has other hard constraints than the benchmark's")
-    level = _typed(saved, "level", str, _NONE)
-    return cast(Query, _SavedQuery(_typed(saved, "digest", str), level, _typed(saved, "days", int), asked))
+def _heading(saved: dict[str, Any]) -> Heading:
+    return Heading(*(_typed(saved, key, kind) for key, kind in Heading.__annotations__.items()))
 
 
-def _verdict(saved: dict[str, Any]) -> Verdict:
-    commonsense, hard = _typed(saved, "commonsense", dict, _NONE), _typed(saved, "hard", dict, _NONE)
-    commonsense = (
-        None if commonsense is None else {name: _typed(commonsense, name, bool) for name in COMMONSENSE_CHECKS}
+def _names(headings: list[Heading], group: str) -> list[str]:
+    return [heading.name for heading in headings if heading.group == group]
+
+
+def _asked(query: dict[str, Any], headings: list[Heading]) -> Asked:
+    commonsense, hard = _names(headings, "commonsense"), _names(headings, "hard")
+    asked = Asked(
+        tuple(query.get("commonsense_constraints", commonsense)), tuple(_typed(query, "hard_constraints", list))
     )
-    hard = None if hard is None else {name: _typed(hard, name, bool, _NONE) for name in HARD_CHECKS}
+    if not (asked.hard and set(asked.hard) <= set(hard) and set(asked.commonsense) <= set(commonsense)):
+        raise ValueError("a query has other constraints than the rules")
+    return asked
+
+
+def _query(saved: dict[str, Any]) -> Query:
+    level = _typed(saved, "level", str, _NONE)
+    return cast(Query, _SavedQuery(_typed(saved, "digest", str), level, _typed(saved, "days", int)))
+
+
+def _verdict(saved: dict[str, Any], asked: Asked, headings: list[Heading]) -> Verdict:
+    commonsense, hard = _typed(saved, "commonsense", dict, _NONE), _typed(saved, "hard", dict, _NONE)
+    if commonsense is not None:
+        types = {name: bool if name in asked.commonsense else _NONE for name in _names(headings, "commonsense")}
+        commonsense = {name: _typed(commonsense, name, kind) for name, kind in types.items()}
+    hard = None if hard is None else {name: _typed(hard, name, bool, _NONE) for name in _names(headings, "hard")}
     delivered, reasons = _typed(saved, "delivered", bool), saved["reasons"]
     checks = {"delivery": delivered, **(commonsense or {}), **(hard or {})}
     failures = {
@@ -95,7 +113,7 @@ def _verdict(saved: dict[str, Any]) -> Verdict:
     sample_id, cost = _typed(saved, "sample_id", int, _NONE), _typed(saved, "cost", int, float, _NONE)
     if not math.isfinite(cost or 0):
         raise ValueError("a cost is not a number")
-    return Verdict(sample_id, delivered, commonsense, hard, cost, _typed(saved, "unverified", bool), failures)
+    return Verdict(sample_id, delivered, commonsense, hard, cost, _typed(saved, "unverified", bool), failures, asked)
 
 
 def _typed(record: dict[str, Any], key: str, *types: type) -> Any:

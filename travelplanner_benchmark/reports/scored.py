@@ -43,4 +43,4 @@ class Scored:
 
 def scored_run(name: str, run: Run, answers: Sequence[object] = ()) -> Scored:
     outcomes = outcomes_of(run.queries, run.verdicts)
-    return Scored(name, {**result_of(run), **analysis_of(outcomes)}, outcomes, run, answers)
+    return Scored(name, {**result_of(run), **analysis_of(outcomes, run.rules.headings)}, outcomes, run, answers)

@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from travelplanner_metric.constraints.bill import SEATS
-from travelplanner_metric.constraints.hard import BANNED_WORDS
+from travelplanner_metric.constraints import BANNED_WORDS, SEATS
 from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,

@@ -1,25 +1,31 @@
-"""The checks, the bill and the rule sets."""
+"""The checks, the bill and the rule sets. A check yields every fault that it finds, and a verdict takes the first."""
 
-from .bill import Bill, official_bill
-from .commonsense import COMMONSENSE_CHECKS, within_sandbox
-from .hard import HARD_CHECKS
-from .rules import OFFICIAL, RULE_SETS, STRICT, RuleSet, rule_set
-from .trip import NO_LEG, Day, Failure, NotText, Trip
+from .bill import SEATS, Bill
+from .commonsense import within_sandbox
+from .constraint import Constraint
+from .days import NO_LEG, Day
+from .failures import Failure, NotText
+from .hard import BANNED_WORDS
+from .rule_set import Asked, Heading, RuleSet, rule_set
+from .rules import OFFICIAL, RULE_SETS, STRICT
+from .trip import Trip
 
 __all__ = [
-    "COMMONSENSE_CHECKS",
-    "HARD_CHECKS",
+    "BANNED_WORDS",
     "NO_LEG",
     "OFFICIAL",
     "RULE_SETS",
+    "SEATS",
     "STRICT",
+    "Asked",
     "Bill",
+    "Constraint",
     "Day",
     "Failure",
+    "Heading",
     "NotText",
     "RuleSet",
     "Trip",
-    "official_bill",
     "rule_set",
     "within_sandbox",
 ]

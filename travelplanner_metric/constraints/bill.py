@@ -1,13 +1,18 @@
-"""What a plan books and what that costs. Only plans that are complete and within the sandbox have a bill."""
+"""What a plan books and what that costs. An entry that isn't in the sandbox has no price, and is left out."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..data import ACCOMMODATIONS, FLIGHT, RESTAURANTS, SELF_DRIVING, Flight, billed_mode, flight_number
-from .trip import Day, Trip
+from ..data import ACCOMMODATIONS, FLIGHT, RESTAURANTS, SELF_DRIVING, TAXI, Flight, Query, billed_mode
+from ..sandbox import Sandbox
+from .days import Day
+from .failures import Failure
 
-SEATS = {SELF_DRIVING: 5, "taxi": 4}
+SEATS = {SELF_DRIVING: 5, TAXI: 4}
+
+FindPlace = Callable[[str, str], Any]  # the row that a place is charged at, from its table's name and its text
+FindFlight = Callable[[Day], Flight | None]
 
 
 class Charge(NamedTuple):
@@ -17,46 +22,48 @@ class Charge(NamedTuple):
     row: Any  # the Restaurant, Accommodation, Flight or Road; None for transport that is free
     amount: float
 
+    def fail(self, problem: str, detail: str = "") -> Failure:
+        return Failure(self.day, self.field, self.text, problem, detail)
+
 
 class Bill(NamedTuple):
-    trip: Trip
-    charges: list[Charge]
+    days: Sequence[Day]
+    query: Query
+    meals: list[Charge]
+    stays: list[Charge]  # one for each night
+    journeys: list[Charge]
+    charges: list[Charge]  # all three, in the plan's order
     total: float
 
 
-def draw_up(trip: Trip, row_of: Callable[[str, str], Any], flight_of: Callable[[Trip, Day], Flight]) -> Bill:
-    """`row_of(kind, text)` and `flight_of` decide which row a place or a flight is charged at."""
-    people = trip.query.people_number
-    charges = []
-    for day in trip.days:
-        if day.transport:
-            row, amount = _fare(trip, day, day.transport, flight_of)
-            charges.append(Charge(day.number, "transportation", day.transport, row, amount))
+def make_bill(
+    days: Sequence[Day], query: Query, sandbox: Sandbox, find_place: FindPlace, find_flight: FindFlight
+) -> Bill:
+    people = query.people_number
+    meals, stays, journeys, charges = [], [], [], []
+    for day in days:
+        if day.transport and (charge := _fare(day, day.transport, people, sandbox, find_flight)):
+            journeys.append(charge)
+            charges.append(charge)
         for field, meal in day.meals:
-            row = row_of(RESTAURANTS, meal)
-            charges.append(Charge(day.number, field, meal, row, row.average_cost * people))
-        if day.accommodation:
-            row = row_of(ACCOMMODATIONS, day.accommodation)
+            if row := find_place(RESTAURANTS, meal):
+                meals.append(charge := Charge(day.number, field, meal, row, row.average_cost * people))
+                charges.append(charge)
+        if day.accommodation and (row := find_place(ACCOMMODATIONS, day.accommodation)):
             rooms = math.ceil(people / row.maximum_occupancy)
-            charges.append(Charge(day.number, "accommodation", day.accommodation, row, row.price * rooms))
+            stays.append(charge := Charge(day.number, "accommodation", day.accommodation, row, row.price * rooms))
+            charges.append(charge)
     total = sum([charge.amount for charge in charges])
-    return Bill(trip, charges, int(total) if total == int(total) else total)
+    return Bill(days, query, meals, stays, journeys, charges, int(total) if total == int(total) else total)
 
 
-def official_bill(trip: Trip) -> Bill:
-    # The first match supplies the price, even where a later row has the exact name.
-    return draw_up(trip, trip.sandbox.first_match, _first_flight)
-
-
-def _first_flight(trip: Trip, day: Day) -> Flight:
-    return trip.sandbox.flights(flight_number(day.transport or "") or "")[0]
-
-
-def _fare(trip: Trip, day: Day, transport: str, flight_of: Callable[[Trip, Day], Flight]) -> tuple[Any, float]:
-    people, mode = trip.query.people_number, billed_mode(transport)
+def _fare(day: Day, transport: str, people: int, sandbox: Sandbox, find_flight: FindFlight) -> Charge | None:
+    mode = billed_mode(transport)
+    if mode is None:
+        return Charge(day.number, "transportation", transport, None, 0)
     if mode == FLIGHT:
-        flight = flight_of(trip, day)
-        return flight, flight.price * people
-    if mode and (leg := day.transport_leg()) and (road := trip.sandbox.road(leg)):
-        return road, road.cost(mode) * math.ceil(people / SEATS[mode])
-    return None, 0
+        flight = find_flight(day)
+        return flight and Charge(day.number, "transportation", transport, flight, flight.price * people)
+    if (leg := day.transport_leg()) and (road := sandbox.road(leg)):
+        return Charge(day.number, "transportation", transport, road, road.cost(mode) * math.ceil(people / SEATS[mode]))
+    return None

@@ -1,17 +1,14 @@
-"""The eight commonsense constraints under the official rules. Each returns its first failure, or None."""
+"""The eight commonsense constraints under the official rules. Each yields every fault that it finds."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, groupby
 
-from ..core import quoted
 from ..data import (
     ACCOMMODATIONS,
-    ATTRACTIONS,
     BLANKS,
     FIELDS,
     FLIGHT,
     MEALS,
-    RESTAURANTS,
     SELF_DRIVING,
     UNUSED_DAY,
     billed_mode,
@@ -21,155 +18,92 @@ from ..data import (
     named_mode,
 )
 from ..sandbox import Sandbox
-from .trip import NO_FLIGHT_LABEL, NO_LEG, NOT_TEXT, Check, Day, Failure, NotText, Trip
+from . import route
+from .causes import NOT_IN_SANDBOX, why_no_flight, why_no_place, why_no_road
+from .days import NO_FLIGHT_LABEL, NO_LEG, Day
+from .failures import NOT_TEXT, Failure, Failures, LazyCause
+from .trip import Trip
 
-_NOT_IN_SANDBOX = "is not in the sandbox"
-_OTHER_CITY = "is not in the day's city"
+OTHER_CITY = "is not in the day's city"
+OTHER_CITY_AT_NIGHT = "is not in the city where the day ends"
+
+_FILLED_VALUES_A_DAY = 3
 
 
-def reasonable_city_route(trip: Trip) -> Failure | None:
-    if failure := _wrong_start(trip) or _unreadable_city(trip):
-        return failure
+def reasonable_city_route(trip: Trip) -> Failures:
+    yield from route.leaves_from_the_origin(trip)
     stops = [(city, day) for day in trip.days for city in day.cities]
-    last = len(stops) - 1
-    if stops[0][0] != stops[last][0]:
-        return stops[last][1].fail("current_city", "doesn't end the trip where it began")
-    if last < 2:
-        return stops[last][1].fail("current_city", "ends a route that is too short for a round trip")
-    visited = {stops[0][0]}
-    for position in range(1, last):
-        city, day = stops[position]
-        if city != stops[position - 1][0]:
-            if city in visited:
-                return day.fail("current_city", "returns to a city that the trip has left")
-            if city != stops[position + 1][0]:
-                return day.fail("current_city", "doesn't join up with the days around it")
-            visited.add(city)
-    for position, (city, day) in enumerate(stops):
-        if position > 1 and city == stops[position - 1][0]:
-            continue
-        if not trip.sandbox.has_city(city):
-            return day.fail("current_city", "names a city that is not in the sandbox", quoted(city))
-        # Nothing ties a 3-day trip to its destination.
-        if trip.query.days > 3 and 0 < position < last and trip.sandbox.state_of(city) != trip.query.dest:
-            return day.fail("current_city", "names a city outside the destination state", trip.query.dest)
-    return None
+    if unreadable := [day.unreadable_city() for day in trip.days if not day.cities]:
+        yield from unreadable  # with a day left out, the route's shape would show faults that aren't there
+    else:
+        yield from route.is_a_round_trip(stops)
+        yield from route.stays_once_in_each_city(stops)
+    yield from route.keeps_to_the_destination(trip, stops)
 
 
-def diverse_restaurants(trip: Trip) -> Failure | None:
+def diverse_restaurants(trip: Trip) -> Failures:
     # Meals are compared as written, so another spelling is another restaurant.
     seen = set()
     for day in trip.days:
         for field, meal in day.meals:
             if meal in seen:
-                return Failure(day.number, field, meal, "repeats an earlier meal")
+                yield Failure(day.number, field, meal, "repeats an earlier meal")
             seen.add(meal)
-    return None
 
 
-def diverse_attractions(trip: Trip) -> Failure | None:
+def diverse_attractions(trip: Trip) -> Failures:
     seen = set()
     for day in trip.days:
         for attraction in day.attractions:
-            if attraction in seen or type(attraction) is NotText:
-                return Failure(day.number, "attraction", attraction, "repeats an earlier attraction")
+            if "attraction" in day.not_text:
+                yield day.fail("attraction", NOT_TEXT)
+            elif attraction in seen:
+                yield Failure(day.number, "attraction", attraction, "repeats an earlier attraction")
             seen.add(attraction)
-    return None
 
 
-def minimum_nights_stay(trip: Trip) -> Failure | None:
+def minimum_nights_stay(trip: Trip) -> Failures:
     for day in trip.days:
-        if "accommodation" not in day.values:
-            return day.fail("accommodation", "is missing")
-    for place, nights in groupby(trip.days, key=_accommodation_as_written):
-        stay = list(nights)
-        if place is None:
-            return stay[0].fail("accommodation", NOT_TEXT)
-        if place not in BLANKS:
-            matches = trip.sandbox.matches(ACCOMMODATIONS, place)
-            # A name that matches several rows escapes the minimum.
-            if len(matches) == 1 and len(stay) < matches[0].minimum_nights:
-                return too_short_a_stay(stay, matches[0].minimum_nights)
-    return None
+        if not isinstance(day.values.get("accommodation"), str):
+            yield day.fail("accommodation", NOT_TEXT if "accommodation" in day.values else "is missing")
+    for place, nights in groupby(trip.days, key=lambda day: day.accommodation):
+        matches, stay = trip.sandbox.matches(ACCOMMODATIONS, place) if place else (), list(nights)
+        # A name that matches several rows escapes the minimum.
+        if len(matches) == 1 and len(stay) < matches[0].minimum_nights:
+            yield too_short_a_stay(stay, matches[0].minimum_nights)
 
 
-def non_conflicting_transportation(trip: Trip) -> Failure | None:
+def non_conflicting_transportation(trip: Trip) -> Failures:
     if not trip.days[0].transport:
-        return trip.days[0].fail("transportation", "is empty on the first day")
-    return conflict_of_modes(trip, named_mode)
+        yield trip.days[0].fail("transportation", "is empty on the first day")
+    yield from conflicts_of_modes(trip, named_mode)
 
 
-def within_current_city(trip: Trip) -> Failure | None:
+def within_current_city(trip: Trip) -> Failures:
     for day in trip.days:
-        if failure := outside_of(day.cities, day):
-            return failure
-    return None
+        yield from entries_outside(day.cities, day)
 
 
-def within_sandbox(trip: Trip) -> Failure | None:
-    matches = trip.sandbox.matches
+def within_sandbox(trip: Trip) -> Failures:
+    sandbox = trip.sandbox
     for day in trip.days:
         if not day.values:
-            return day.unreadable_city()
-        if day.transport and (failure := _unknown_transport(day, day.transport, trip.sandbox)):
-            return failure
-        for field, meal in day.meals:
-            if not matches(RESTAURANTS, meal):
-                return Failure(day.number, field, meal, _NOT_IN_SANDBOX)
-        for attraction in day.attractions:
-            if not matches(ATTRACTIONS, attraction):
-                return Failure(day.number, "attraction", attraction, _NOT_IN_SANDBOX)
-        if day.accommodation and not matches(ACCOMMODATIONS, day.accommodation):
-            return Failure(day.number, "accommodation", day.accommodation, _NOT_IN_SANDBOX)
-    return None
+            yield day.unreadable_city()
+        if day.transport and (failure := _unknown_transport(day, day.transport, sandbox)):
+            yield failure
+        for kind, field, text in day.places:
+            if not sandbox.matches(kind, text):
+                yield Failure(day.number, field, text, NOT_IN_SANDBOX, "", LazyCause(why_no_place, sandbox, kind, text))
 
 
-def complete_information(trip: Trip) -> Failure | None:
-    return (
-        _missing_day(trip)
-        or _wrong_start(trip)
-        or _unreadable_city(trip)
-        or _wrong_number_of_cities(trip)
-        # Null isn't blank, so it stands in for a meal or a journey.
-        or missing_entry(trip, is_blank)
-        # Every key counts, the day number and unknown ones too.
-        or too_sparse(trip, chain.from_iterable([day.values.values() for day in trip.days]))
-    )
-
-
-COMMONSENSE_CHECKS: dict[str, Check] = {
-    check.__name__: check
-    for check in (
-        reasonable_city_route,
-        diverse_restaurants,
-        diverse_attractions,
-        minimum_nights_stay,
-        non_conflicting_transportation,
-        within_current_city,
-        within_sandbox,
-        complete_information,
-    )
-}
-
-
-def _wrong_start(trip: Trip) -> Failure | None:
-    # A first day with one city may be anywhere.
-    first = trip.days[0]
-    if len(first.cities) == 2 and first.cities[0] != trip.query.org:
-        return first.fail("current_city", "doesn't start at the origin", trip.query.org)
-    return None
-
-
-def _unreadable_city(trip: Trip) -> Failure | None:
-    for day in trip.days:
-        if not day.cities:
-            return day.unreadable_city()
-    return None
-
-
-def _accommodation_as_written(day: Day) -> str | None:
-    value = day.values["accommodation"]
-    return value if isinstance(value, str) else None
+def complete_information(trip: Trip) -> Failures:
+    yield from _missing_days(trip)
+    yield from route.leaves_from_the_origin(trip)
+    yield from _wrong_number_of_cities(trip)
+    # Null isn't blank, so it stands in for a meal or a journey.
+    yield from missing_entries(trip, is_blank)
+    # Every key counts, the day number and unknown ones too.
+    yield from too_sparse(trip, chain.from_iterable([day.values.values() for day in trip.days]))
 
 
 def too_short_a_stay(stay: Sequence[Day], minimum: float) -> Failure:
@@ -177,41 +111,39 @@ def too_short_a_stay(stay: Sequence[Day], minimum: float) -> Failure:
     return stay[0].fail("accommodation", "is booked for fewer nights than its minimum", detail)
 
 
-def conflict_of_modes(trip: Trip, mode_of: Callable[[str], str | None]) -> Failure | None:
-    modes = set()
+def conflicts_of_modes(trip: Trip, mode_of: Callable[[str], str | None]) -> Failures:
+    """The first journey decides whether the party has its own car."""
+    has_a_car = None
     for day in trip.days:
-        if type(day.transport) is NotText:
-            return day.fail("transportation", NOT_TEXT)
-        if day.transport and (mode := mode_of(day.transport)):
-            modes.add(mode)
-            if SELF_DRIVING in modes and len(modes) > 1:
-                return day.fail("transportation", "mixes self-driving with a flight or a taxi")
-    return None
+        if "transportation" in day.not_text:
+            yield day.fail("transportation", NOT_TEXT)
+        elif day.transport and (mode := mode_of(day.transport)):
+            if has_a_car is None:
+                has_a_car = mode == SELF_DRIVING
+            elif has_a_car != (mode == SELF_DRIVING):
+                yield day.fail("transportation", "mixes self-driving with a flight or a taxi")
 
 
-def outside_of(cities: Sequence[str], day: Day) -> Failure | None:
-    """The first entry that doesn't mention the day's cities. A mention anywhere in the text will do."""
+def entries_outside(cities: Sequence[str], day: Day) -> Failures:
+    """The entries that don't mention the day's cities. A mention anywhere in the text will do."""
     if not cities:
-        return day.unreadable_city()
-    if day.transport:
-        for city in cities:
-            if city not in day.transport:
-                return Failure(day.number, "transportation", day.transport, "doesn't name the day's cities")
-    for field, meal in day.meals:
-        if cities[-1] not in meal and not any(city in meal for city in cities):
-            return Failure(day.number, field, meal, _OTHER_CITY)
-    for attraction in day.attractions:
-        if cities[-1] not in attraction and not any(city in attraction for city in cities):
-            return Failure(day.number, "attraction", attraction, _OTHER_CITY)
-        if type(attraction) is NotText:
-            return day.fail("attraction", NOT_TEXT)
-    if day.accommodation and cities[-1] not in day.accommodation:
-        return Failure(day.number, "accommodation", day.accommodation, "is not in the city where the day ends")
-    return None
+        yield day.unreadable_city()
+        return
+    if day.transport and not all(map(day.transport.__contains__, cities)):
+        yield Failure(day.number, "transportation", day.transport, "doesn't name the day's cities")
+    last_city = cities[-1]
+    for kind, field, text in day.places:
+        if day.not_text and field == "attraction" and field in day.not_text:
+            yield day.fail(field, NOT_TEXT)
+        elif last_city not in text:
+            if kind == ACCOMMODATIONS:
+                yield Failure(day.number, field, text, OTHER_CITY_AT_NIGHT)
+            elif not any(city in text for city in cities):
+                yield Failure(day.number, field, text, OTHER_CITY)
 
 
 def _unknown_transport(day: Day, transport: str, sandbox: Sandbox) -> Failure | None:
-    if type(transport) is NotText:
+    if "transportation" in day.not_text:
         return day.fail("transportation", NOT_TEXT)
     mode = billed_mode(transport)
     if mode is None:  # any other way of travelling is free and unchecked
@@ -220,60 +152,70 @@ def _unknown_transport(day: Day, transport: str, sandbox: Sandbox) -> Failure | 
     if leg is None:
         return day.fail("transportation", NO_LEG)
     if mode != FLIGHT:
-        return None if sandbox.road(leg) else day.fail("transportation", "is not an available road trip")
+        if sandbox.road(leg):
+            return None
+        return day.fail("transportation", NOT_IN_SANDBOX, cause=LazyCause(why_no_road, sandbox, leg))
     number = flight_number(transport)
     if number is None:
         return day.fail("transportation", NO_FLIGHT_LABEL)
     for flight in sandbox.flights(number):
         if (flight.origin, flight.destination) == leg:  # its date is never compared
             return None
-    return day.fail("transportation", "is not a flight on that route")
+    return day.fail("transportation", NOT_IN_SANDBOX, cause=LazyCause(why_no_flight, sandbox, number, leg))
 
 
-def _missing_day(trip: Trip) -> Failure | None:
+def _missing_days(trip: Trip) -> Failures:
     for day in trip.days:
         if not day.cities:
-            return day.unreadable_city()
-        if day.values["current_city"] == UNUSED_DAY:
-            return day.fail("current_city", "marks the day as unused")
-    if len(trip.days) < trip.query.days:
+            yield day.unreadable_city()
+        elif day.values["current_city"] == UNUSED_DAY:
+            yield day.fail("current_city", "marks the day as unused")
+    for number in range(len(trip.days) + 1, trip.query.days + 1):
         detail = f"the plan has {len(trip.days)} of {trip.query.days} days"
-        return Failure(len(trip.days) + 1, None, None, "the whole day is missing", detail)
-    return None
+        yield Failure(number, None, None, "the whole day is missing", detail)
 
 
-def _wrong_number_of_cities(trip: Trip) -> Failure | None:
+def _wrong_number_of_cities(trip: Trip) -> Failures:
     visited = {city for day in trip.days for city in day.cities} - {trip.query.org}
-    if len(visited) == trip.query.visiting_city_number:
-        return None
-    detail = f"{len(visited)} over days 1 to {len(trip.days)}, not {trip.query.visiting_city_number}"
-    return Failure(None, "current_city", None, "names the wrong number of cities", detail)
+    if len(visited) != trip.query.visiting_city_number:
+        detail = f"{len(visited)} over days 1 to {len(trip.days)}, not {trip.query.visiting_city_number}"
+        yield Failure(None, "current_city", None, "names the wrong number of cities", detail)
 
 
-def missing_entry(trip: Trip, blank: Callable[[object], bool]) -> Failure | None:
+def missing_entries(trip: Trip, is_empty: Callable[[object], bool]) -> Failures:
     for day in trip.days:
         values = day.values
         for field in FIELDS:
             if field not in values:
-                return day.fail(field, "is missing")
-        where = values["current_city"]
-        # "to " also matches the end of a word, as in "Sacramento (California)".
-        if ("from " in where or "to " in where) and blank(values["transportation"]):
-            return day.fail("transportation", "is empty on a travel day")
-        if "from " not in where:
-            for field in MEALS if " to " in where else ("attraction", *MEALS):
-                if blank(values[field]):
-                    return day.fail(field, "is empty on a day without travel")
-        if day.number != trip.query.days and blank(values["accommodation"]):
-            return day.fail("accommodation", "is empty before the last day")
-    return None
+                yield day.fail(field, "is missing")
+        for field, problem in _required_entries(day, is_last=day.number == trip.query.days):
+            if field in values and is_empty(values[field]):
+                yield day.fail(field, problem)
 
 
-def too_sparse(trip: Trip, values: Iterable[object]) -> Failure | None:
-    filled, needed = 0, 3 * trip.query.days
+_JOURNEY = (("transportation", "is empty on a travel day"),)
+_SIGHT = (("attraction", "is empty on a day without travel"),)
+_MEALS = tuple((meal, "is empty on a day without travel") for meal in MEALS)
+_BED = (("accommodation", "is empty before the last day"),)
+
+
+def _required_entries(day: Day, *, is_last: bool) -> tuple[tuple[str, str], ...]:
+    """The fields that the day must fill, each with what to say if it doesn't."""
+    bed = () if is_last else _BED
+    if not day.cities:
+        return bed
+    where = day.values["current_city"]
+    if "from " in where:
+        return _JOURNEY + bed
+    # "to " also matches the end of a word, as in "Sacramento (California)".
+    return (_JOURNEY if "to " in where else ()) + (() if " to " in where else _SIGHT) + _MEALS + bed
+
+
+def too_sparse(trip: Trip, values: Iterable[object]) -> Failures:
+    filled, needed = 0, _FILLED_VALUES_A_DAY * trip.query.days
     for value in values:
         filled += value not in BLANKS if type(value) is str else is_filled(value)
         if filled == needed:
-            return None
+            return
     detail = f"{filled} over days 1 to {len(trip.days)}, of the {needed} needed"
-    return Failure(None, None, None, "too few fields are filled", detail)
+    yield Failure(None, None, None, "too few fields are filled", detail)

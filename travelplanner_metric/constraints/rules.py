@@ -1,65 +1,98 @@
-"""The rule sets: tables of named checks, in which `paper` and `strict` state only their differences."""
+"""The three built-in rule sets. `paper` and `strict` state only their differences from `official`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
-from ..core import InputError, quoted
-from ..data import Query
-from .bill import Bill, official_bill
-from .commonsense import COMMONSENSE_CHECKS
-from .hard import HARD_CHECKS, HardCheck
-from .paper import room_rule as paper_room_rule
-from .paper import within_current_city as paper_within_current_city
-from .strict import ADDED_CONDITIONS, StrictTrip, resolved_bill
-from .strict import transportation as strict_transportation
-from .trip import Check, Failure, Trip
+from . import commonsense, hard, paper, strict
+from .bill import Bill
+from .constraint import Constraint
+from .failures import Failures
+from .rule_set import BUILT_IN, RuleSet
+from .strict_trip import StrictTrip
+from .trip import Trip
+
+_Check = Callable[[Any], Failures]
 
 
-@dataclass(frozen=True)
-class RuleSet:
-    name: str
-    commonsense: Mapping[str, Check]
-    hard: Mapping[str, HardCheck]
-    trip_type: type[Trip] = Trip
-    # The hard checks must hold for each of these. The last one gives the plan's cost.
-    bills: tuple[Callable[[Any], Bill], ...] = (official_bill,)
-    needs_dates: bool = False
-
-    def require_labels(self, query: Query) -> None:
-        if self.needs_dates and len(query.dates) < query.days:
-            raise InputError(
-                f"The {self.name} rules check flight dates, but a row has {len(query.dates)} dates for "
-                f"{query.days} days. Give each row `dates`, one YYYY-MM-DD string a day."
-            )
+def _in_turn(found: Iterable[Failures]) -> Failures:
+    """The faults of several checks. One that an earlier check has found isn't told twice."""
+    told: set[object] = set()
+    for failures in found:
+        entries = []
+        for failure in failures:
+            entry = failure.day, failure.field, failure.value if isinstance(failure.value, str) else None
+            if entry not in told:
+                entries.append(entry)
+                yield failure
+        told.update(entries)
 
 
-def _both(official: Check, added: Callable[[Any], Failure | None]) -> Check:
-    return lambda trip: official(trip) or added(trip)
+def _on_each_bill(check: Callable[[Bill], Failures], trip: Trip) -> Failures:
+    bills = trip.bills()
+    return check(bills[0]) if len(bills) == 1 else _in_turn(map(check, reversed(bills)))
 
 
-OFFICIAL = RuleSet("official", COMMONSENSE_CHECKS, HARD_CHECKS)
+def _both(official: _Check, added: _Check, trip: StrictTrip) -> Failures:
+    return _in_turn((official(trip), added(trip)))
 
-PAPER = replace(
-    OFFICIAL,
-    name="paper",
-    commonsense={**COMMONSENSE_CHECKS, "within_current_city": paper_within_current_city},
-    hard={**HARD_CHECKS, "room_rule": paper_room_rule},
+
+def _billed(check: Callable[[Bill], Failures]) -> _Check:
+    return partial(_on_each_bill, check)
+
+
+OFFICIAL = RuleSet(
+    "official",
+    commonsense=[
+        Constraint("reasonable_city_route", "Reasonable City Route", commonsense.reasonable_city_route),
+        Constraint("diverse_restaurants", "Diverse Restaurants", commonsense.diverse_restaurants),
+        Constraint("diverse_attractions", "Diverse Attractions", commonsense.diverse_attractions),
+        Constraint("minimum_nights_stay", "Minimum Nights Stay", commonsense.minimum_nights_stay),
+        Constraint(
+            "non_conflicting_transportation",
+            "Non-conflicting Transportation",
+            commonsense.non_conflicting_transportation,
+        ),
+        Constraint("within_current_city", "Within Current City", commonsense.within_current_city),
+        Constraint("within_sandbox", "Within Sandbox", commonsense.within_sandbox),
+        Constraint("complete_information", "Complete Information", commonsense.complete_information),
+    ],
+    hard=[
+        Constraint("budget", "Budget", _billed(hard.budget)),
+        Constraint("room_rule", "Room Rule", _billed(hard.room_rule), applies=attrgetter("house_rule")),
+        Constraint("room_type", "Room Type", _billed(hard.room_type), applies=attrgetter("room_type")),
+        Constraint("cuisine", "Cuisine", _billed(hard.cuisine), applies=attrgetter("cuisine")),
+        Constraint(
+            "transportation", "Transportation", _billed(hard.transportation), applies=attrgetter("transportation")
+        ),
+    ],
 )
 
-STRICT = RuleSet(
-    name="strict",
-    commonsense={name: _both(check, ADDED_CONDITIONS[name]) for name, check in COMMONSENSE_CHECKS.items()},
-    hard={**HARD_CHECKS, "transportation": strict_transportation},
-    trip_type=StrictTrip,
-    bills=(official_bill, resolved_bill),
-    needs_dates=True,
+
+def _official_with(name: str, checks: Mapping[str, _Check]) -> RuleSet:
+    commonsense_constraints, hard_constraints = (
+        [replace(constraint, check=checks.get(constraint.name, constraint.check)) for constraint in group]
+        for group in (OFFICIAL.commonsense, OFFICIAL.hard)
+    )
+    return RuleSet(name, commonsense_constraints, hard_constraints, base=name)
+
+
+PAPER = _official_with(
+    "paper", {"within_current_city": paper.within_current_city, "room_rule": _billed(paper.room_rule)}
 )
 
-RULE_SETS = {rules.name: rules for rules in (OFFICIAL, STRICT, PAPER)}
+STRICT = _official_with(
+    "strict",
+    {
+        **{
+            constraint.name: partial(_both, constraint.check, getattr(strict, constraint.name))  # type: ignore[arg-type]
+            for constraint in OFFICIAL.commonsense
+        },
+        "transportation": _billed(strict.transportation),
+    },
+)
 
-
-def rule_set(name: str) -> RuleSet:
-    if not isinstance(name, str) or name not in RULE_SETS:
-        raise InputError(f"Unknown rules {quoted(name)}. Choose one of: {', '.join(RULE_SETS)}.")
-    return RULE_SETS[name]
+BUILT_IN.update({rules.name: rules for rules in (OFFICIAL, STRICT, PAPER)})
+RULE_SETS = BUILT_IN

@@ -12,9 +12,9 @@ from .query import (
     Request,
     Row,
     read_constraints,
-    read_entries,
     read_query,
     read_request,
+    read_row,
 )
 from .records import (
     ACCOMMODATIONS,
@@ -36,8 +36,9 @@ from .records import (
     number,
     read_road,
 )
-from .reference import Reference, read_content, read_subject
+from .reference import Reference, read_content, read_entries, read_subject
 from .splits import labels_digest, reordered_split
+from .table_text import format_table
 from .terms import (
     BLANKS,
     CITIES_OF,
@@ -114,6 +115,7 @@ __all__ = [
     "find_leg",
     "flight_line",
     "flight_number",
+    "format_table",
     "is_blank",
     "is_filled",
     "labels_digest",
@@ -127,6 +129,7 @@ __all__ = [
     "read_query",
     "read_request",
     "read_road",
+    "read_row",
     "read_subject",
     "reordered_split",
     "road_line",

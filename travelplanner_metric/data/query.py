@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from ..core import InputError, plain, quoted, read_literal, whole_number
 from .known_queries import SAMPLE_CITIES
+from .origin import Origin, read_origin
 from .records import number
-from .reference import Reference
+from .reference import Reference, read_entries
 
 Row = Mapping[str, Any]
 
@@ -43,6 +45,7 @@ class Request:
     level: str | None
     split: str | None
     reference: Reference
+    origin: Origin | None = field(default=None, kw_only=True)  # of a generated row
 
     @cached_property
     def is_sample(self) -> bool:
@@ -60,33 +63,37 @@ class Query(Request):
     cuisine: tuple[str, ...] | None
     room_type: str | None
     transportation: str | None
-
-    @cached_property
-    def hard_checks(self) -> tuple[str, ...]:
-        """The hard checks that this query asks for."""
-        asked = {
-            "budget": True,
-            "room_rule": self.house_rule,
-            "room_type": self.room_type,
-            "cuisine": self.cuisine,
-            "transportation": self.transportation,
-        }
-        return tuple(name for name, wanted in asked.items() if wanted)
+    labels: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # the columns that a user's own rules read
 
     @cached_property
     def digest(self) -> str:
         """Identifies the query by its labels, whatever its id, wording or format."""
         trip = [self.org, self.dest, self.days, self.dates, self.visiting_city_number, self.people_number]
         wishes = [self.budget, self.house_rule, sorted(self.cuisine or ()), self.room_type, self.transportation]
-        return hashlib.sha256(json.dumps([trip, wishes]).encode()).hexdigest()
+        own = [label for label in sorted(self.labels.items()) if label[1] is not None]
+        return hashlib.sha256(json.dumps([trip, wishes, *own], default=str).encode()).hexdigest()
 
 
-def read_request(row: Row | Request, *, with_reference: bool = True) -> Request:
+def read_row(row: Any) -> Row:
+    """One row by its columns' names: a dict, a line of JSON, or a row of a data frame."""
+    if isinstance(row, (str, bytes)):
+        with suppress(ValueError, RecursionError):
+            row = decoded if isinstance(decoded := json.loads(row), dict) else row
+    if hasattr(row, "_asdict"):  # from itertuples
+        row = row._asdict()
+    elif isinstance(row, tuple) and len(row) == 2:  # from iterrows, with its index
+        row = row[1]
+    if not hasattr(row, "get"):
+        raise InputError(f"A reference must be a row of the dataset, such as rows[0], or its JSON, not {quoted(row)}.")
+    return cast(Row, row)
+
+
+def read_request(row: Row | str | Request, *, with_reference: bool = True) -> Request:
     """The row as a `Request`, which is a `Query` if the row has labels. Its reference is most of the work."""
     if isinstance(row, Request):
         return row
-    if not hasattr(row, "get"):
-        raise InputError(f"A reference must be a row of the dataset, such as rows[0], not {quoted(row)}.")
+    if type(row) is not dict:
+        row = read_row(row)
     values = list(map(row.get, COLUMNS if with_reference else COLUMNS[:-1]))
     # Users edit rows, so a remembered reading is used only after comparing every value with its copy.
     try:
@@ -95,6 +102,7 @@ def read_request(row: Row | Request, *, with_reference: bool = True) -> Request:
         slot = [None]
     remembered = slot[0]
     if remembered is None or not _same(values, remembered[0]) or "local_constraint" not in row:
+        _refuse_information_alone(row)
         copy = plain(values)
         cells = {column: value for column, value in zip(COLUMNS, copy, strict=False) if column in row}
         slot[0] = remembered = copy, _read(cells)
@@ -102,7 +110,8 @@ def read_request(row: Row | Request, *, with_reference: bool = True) -> Request:
     return request
 
 
-def read_query(row: Row | Request, *, with_reference: bool = True) -> Query:
+def read_query(row: Row | str | Request, *, with_reference: bool = True, labels: Sequence[str] = ()) -> Query:
+    """`labels` names further columns to read, for a user's own rules."""
     request = read_request(row, with_reference=with_reference)
     if not isinstance(request, Query):
         raise InputError(
@@ -111,6 +120,9 @@ def read_query(row: Row | Request, *, with_reference: bool = True) -> Query:
             "write the submission with `travelplanner convert` and test it with `travelplanner check`. "
             "To score here, use the train or validation split, with all its columns."
         )
+    if labels and not isinstance(row, Request):
+        cells = read_row(row)
+        return replace(request, labels={label: plain(cells[label]) for label in labels if label in cells})
     return request
 
 
@@ -124,6 +136,14 @@ def _same(values: list[Any], copy: list[Any]) -> bool:
         return values == copy
     except (ValueError, TypeError, RuntimeError):  # arrays don't compare to one truth value
         return bool(plain(values) == copy)
+
+
+def _refuse_information_alone(row: Row) -> None:
+    if "org" not in row and any(str(key).startswith("Attractions in ") for key in row.keys()):  # noqa: SIM118
+        raise InputError(
+            "The row is reference information alone, as in upstream's *_ref_info.jsonl, which has neither the trip "
+            'nor its labels. Put it in the query\'s row: {**row, "reference_information": line}.'
+        )
 
 
 def _named(sample_id: object) -> str:
@@ -142,6 +162,7 @@ def _read(cells: dict[str, Any]) -> Request:
             "level": cells["level"] if isinstance(cells.get("level"), str) else None,
             "split": cells["split"] if isinstance(cells.get("split"), str) else None,
             "reference": Reference(read_entries(_decoded(cells, "reference_information") or [])),
+            "origin": read_origin(cells.get("raw_local_constraint")),
         }
         if all(cells.get(label) is None for label in ("budget", "people_number", "visiting_city_number")):
             return Request(**request)
@@ -214,7 +235,10 @@ def read_constraints(value: object) -> dict[str, Any]:
     for key, wanted in value.items():
         name = str(key).replace(" ", "_")
         if name not in constraints:
-            raise ValueError(f"local_constraint has the key {quoted(key)}, not one of {', '.join(CONSTRAINTS)}")
+            raise ValueError(
+                f"local_constraint has the key {quoted(key)}, not one of {', '.join(CONSTRAINTS)} "
+                "(a label for a Constraint of your own goes in a column of its own)"
+            )
         if wanted is None:
             continue
         if name == "cuisine":
@@ -225,17 +249,3 @@ def read_constraints(value: object) -> dict[str, Any]:
             raise ValueError(f"{name} is {quoted(wanted)}, not one of {', '.join(CONSTRAINT_VALUES[name])}")
         constraints[name] = wanted
     return constraints
-
-
-def read_entries(value: object) -> list[tuple[str, str]]:
-    """The (description, content) pairs of `reference_information`."""
-    problem = "reference_information must be a list of {description, content}, both strings"
-    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
-        raise ValueError(problem)
-    entries = [
-        (entry.get("description", entry.get("Description")), entry.get("content", entry.get("Content")))
-        for entry in value
-    ]
-    if not all(isinstance(part, str) for entry in entries for part in entry):
-        raise ValueError(problem)
-    return entries

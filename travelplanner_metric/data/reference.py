@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..core import quoted, warn
 from .records import FLIGHTS, LAYOUTS, PLACE_KINDS, RESTAURANTS, Flight, Layout, Listing, Road, read_road
+from .table_text import format_table
 from .terms import SELF_DRIVING, TAXI, Leg
 
 _PLACES = re.compile(r"(Attractions|Restaurants|Accommodations) in (.+)")
@@ -16,6 +17,10 @@ _ROAD_TRIP = re.compile(r"(Self-driving|Taxi) from (.+?) to (.+)")
 _ROAD = re.compile(r", duration: ([^,]+), distance: ([\d,.]+ km), cost: \d+$")
 _ROW_NUMBER = re.compile(r"\d+ {2,}")
 _REMEMBERED_TABLES = 1024
+_WRONG_FORM = (
+    "reference_information must be a list of {description, content}, "
+    "or a dict from each description to its text or records"
+)
 
 _Content = TypeVar("_Content")
 
@@ -38,6 +43,33 @@ def read_subject(description: str) -> Subject:
     if found := _ROAD_TRIP.fullmatch(description):
         return Subject(found[1].lower(), origin=found[2], destination=found[3])
     raise ValueError("the description names no known kind of search")
+
+
+def read_entries(value: object) -> list[tuple[str, str]]:
+    """The (description, content) pairs of `reference_information`, in the dataset's form or in upstream's JSON form."""
+    if isinstance(value, dict):
+        # Arrow gives every row the keys of all rows, with null under those that it lacks.
+        pairs = [pair for pair in value.items() if pair[1] is not None]
+    elif isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+        pairs = [(e.get("description", e.get("Description")), e.get("content", e.get("Content"))) for e in value]
+    else:
+        raise ValueError(_WRONG_FORM)
+    if not all(isinstance(description, str) and isinstance(content, (str, list)) for description, content in pairs):
+        raise ValueError(_WRONG_FORM)
+    return [(about, content if isinstance(content, str) else _as_table(about, content)) for about, content in pairs]
+
+
+def _as_table(description: str, records: list[Any]) -> str:
+    """The records as the dataset's text, so that scores, prompts and searches are the same for both forms."""
+    try:
+        kind = read_subject(description).entry_type
+        layout = LAYOUTS[kind]
+        rows = [[record[column] for column in layout.columns] for record in records]
+        whole = [list(map(str, row)) for row in rows if None not in row and "" not in row]  # as in the database
+        return format_table(kind, list(layout.read(zip(*whole, strict=True)))) if whole else "There is none."
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"{quoted(description)} in reference_information is not a list of records ({cause})") from None
 
 
 def read_content(entry_type: str, content: str) -> list[Any]:

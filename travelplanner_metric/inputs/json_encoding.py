@@ -9,11 +9,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..core import plain, quoted
-from ..data import COLUMNS, Query, Row, is_filled, read_query
+from ..data import COLUMNS, Query, Row, is_filled, read_query, read_row
 from .pairing import claim_of
 from .predictions import Undelivered, answer_in
+from .rows import is_read
 
-_ROW_COLUMNS = [column for column in COLUMNS if column != "raw_local_constraint"]
+_LONGEST_LABEL = 2000  # characters of JSON. A longer column of the user's own is a prompt or the like
 _DEEPEST_VALUE = 8
 
 
@@ -64,32 +65,39 @@ class RowEncoder:
     """A row is up to 100 KB, so it is written out once, and referred to by a key after that."""
 
     def __init__(self) -> None:
-        self._keys: dict[Query, str] = {}
+        self._keys: dict[object, str] = {}
 
-    def encode(self, rows: Iterable[Row]) -> tuple[list[str], dict[Query, str]]:
+    def encode(self, rows: Iterable[Row]) -> tuple[list[str], dict[object, str]]:
         """The encoded rows, and the new keys, which are to be remembered once the rows are stored."""
         encoded: list[str] = []
-        new: dict[Query, str] = {}
-        for row in rows:
-            query = read_query(row)
-            if key := self._keys.get(query) or new.get(query):
+        new: dict[object, str] = {}
+        for row in map(read_row, rows):
+            own = _own_cells(row)
+            identity = read_query(row), json.dumps(own, default=str)
+            if key := self._keys.get(identity) or new.get(identity):
                 encoded.append(key)
             else:
-                new[query] = key = uuid.uuid4().hex
-                cells = {column: plain(row[column]) for column in _ROW_COLUMNS if column in row}
+                new[identity] = key = uuid.uuid4().hex
+                cells = {column: plain(row[column]) for column in COLUMNS if column in row} | own
                 encoded.append(f"{key} {json.dumps(cells, default=str)}")
         return encoded, new
 
-    def remember(self, keys: dict[Query, str]) -> None:
+    def remember(self, keys: dict[object, str]) -> None:
         self._keys.update(keys)
 
 
-def decode_rows(encoded: Iterable[str]) -> list[Query]:
+def _own_cells(row: Row) -> dict[str, Any]:
+    """The rules aren't known until `compute`, so every column that could be a label of the user's own is kept."""
+    cells = {column: plain(cell) for column, cell in row.items() if column not in COLUMNS and is_read(column)}
+    return {column: cell for column, cell in cells.items() if len(json.dumps(cell, default=str)) <= _LONGEST_LABEL}
+
+
+def decode_rows(encoded: Iterable[str], labels: Sequence[str] = ()) -> list[Query]:
     by_key: dict[str, Query] = {}
     queries = []
     for item in encoded:
         key, _, cells = item.partition(" ")
         if cells:
-            by_key[key] = read_query(json.loads(cells))
+            by_key[key] = read_query(json.loads(cells), labels=labels)
         queries.append(by_key[key])
     return queries

@@ -1,30 +1,45 @@
 """Walks through references, whatever holds them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 from ..core import InputError, quoted
 from ..data import COLUMNS, Query, Row, read_query
 
+_UNREAD_PREFIXES = ("raw_", "annotated_", "solution_")
+
+
+def is_read(column: object) -> bool:
+    """Whether scoring may read the column. Any that isn't the benchmark's may hold a label of the user's own."""
+    return isinstance(column, str) and (column in COLUMNS or not column.startswith(_UNREAD_PREFIXES))
+
 
 def iter_rows(references: Any) -> Iterable[Row]:
-    """The rows of a `Dataset`, a slice of one (a dict of columns), a DataFrame, or any iterable of dicts."""
+    """The rows of a `Dataset`, a slice of one (a dict of columns), a data frame, or any iterable of rows."""
     if isinstance(references, Mapping):
         return _from_columns(references)
     if hasattr(references, "select_columns") and hasattr(references, "with_format"):
-        # Decoding the raw_* and annotated columns would be most of the work.
-        if wanted := [column for column in references.column_names or () if column in COLUMNS]:
-            references = references.with_format(None).select_columns(wanted)
-    elif hasattr(references, "to_pylist"):
+        references = _plain_dataset(references)
+    elif hasattr(references, "to_pylist"):  # Arrow
         references = references.to_pylist()
-    elif hasattr(references, "iterrows"):
+    elif hasattr(references, "to_dicts"):  # polars
+        references = references.to_dicts()
+    elif hasattr(references, "iterrows"):  # pandas
         references = references.to_dict("records")
     if isinstance(references, (str, bytes)) or not isinstance(references, Iterable):
         raise InputError(
             'references must be rows, such as load_dataset(prepare(), "benchmark", split="validation"), '
-            f"not {quoted(references)}."
+            f"not {quoted(references)}. Put a single row in a list."
         )
     return references
+
+
+def _plain_dataset(dataset: Any) -> Any:
+    if getattr(dataset, "format", {}).get("type") == "custom":
+        return dataset  # a transform may read any column, and its result is the row
+    # Decoding the unread columns would be most of the work.
+    wanted = list(filter(is_read, dataset.column_names or ()))
+    return dataset.with_format(None).select_columns(wanted) if wanted else dataset
 
 
 def _from_columns(table: Mapping[str, Any]) -> Iterable[Row]:
@@ -35,11 +50,11 @@ def _from_columns(table: Mapping[str, Any]) -> Iterable[Row]:
             f"references has the keys {quoted(list(table))}, which aren't the columns of rows. "
             'If they are splits, choose one: references["validation"].'
         )
-    columns = {name: table[name] for name in COLUMNS if name in table}
-    if len({len(column) for column in columns.values()}) > 1:
+    columns = {name: table[name] for name in table if is_read(name)}
+    if len({len(column) if isinstance(column, Sized) else None for column in columns.values()}) > 1:
         raise InputError("The columns of references differ in length. Pass a whole slice, such as rows[:10].")
     return (dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
 
 
-def read_queries(references: Any) -> list[Query]:
-    return [read_query(row) for row in iter_rows(references)]
+def read_queries(references: Any, labels: Sequence[str] = ()) -> list[Query]:
+    return [read_query(row, labels=labels) for row in iter_rows(references)]

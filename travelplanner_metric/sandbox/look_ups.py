@@ -1,7 +1,7 @@
 """Answers one plan's look-ups from the database and the row, and notes any that neither can settle."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -86,6 +86,24 @@ class Sandbox:
         index = self._database.flights()
         self.unverified |= index is None
         return index.get(number) if index else ()
+
+    def unmarked(self) -> "Sandbox":
+        """A sandbox of its own, for look-ups that must not mark the plan as unverified."""
+        return Sandbox(self._request, self._database)
+
+    def places_at_hand(self, kind: str) -> Mapping[str, Listing[Any]]:
+        """Each city's places, as far as is known without a download."""
+        if kind in self._on_disk:
+            return self._database.places(kind) or {}
+        return {city: listing for city in self._reference.cities if (listing := self._reference.listing(kind, city))}
+
+    def cities_at_hand(self) -> Collection[str]:
+        if CITIES in self._on_disk:
+            return self._database.cities() or ()
+        return self._request.org, *self._reference.cities
+
+    def has_flight_at_hand(self, number: str) -> bool:
+        return bool(self.flights(number)) if FLIGHTS in self._on_disk else number in self._reference.flights
 
     def _or_unverified(self, table: Mapping[_Key, _Value] | None) -> Mapping[_Key, _Value]:
         if table is None:

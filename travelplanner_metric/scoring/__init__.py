@@ -1,16 +1,19 @@
 """Verdicts, violations, rates, intervals and the signature."""
 
 from .breakdown import NO_LEVEL, in_level_order
-from .functions import judge, score
+from .faults import Violation, all_failures, violations_of
+from .functions import judge, score, violations
 from .intervals import Z, bootstrap
+from .other_tables import warn_of_other_tables
 from .outcomes import FINAL, MICRO_RATES, Outcome, outcomes_of, tally
 from .rates import RATES, plan_counts, total_counts
 from .result import DIGEST_LENGTH, analysis_of, result_of
 from .run import Run, judge_all
 from .signature import format_signature, signature_fields
-from .verdict import Verdict, bill_of, failures_of, judge_reading, judge_trip, read_trip
+from .verdict import DELIVERY, Verdict, asked_of, bill_of, failures_of, judge_reading, read_trip, shape_faults
 
 __all__ = [
+    "DELIVERY",
     "DIGEST_LENGTH",
     "FINAL",
     "MICRO_RATES",
@@ -19,8 +22,11 @@ __all__ = [
     "Outcome",
     "Run",
     "Verdict",
+    "Violation",
     "Z",
+    "all_failures",
     "analysis_of",
+    "asked_of",
     "bill_of",
     "bootstrap",
     "failures_of",
@@ -29,13 +35,16 @@ __all__ = [
     "judge",
     "judge_all",
     "judge_reading",
-    "judge_trip",
     "outcomes_of",
     "plan_counts",
     "read_trip",
     "result_of",
     "score",
+    "shape_faults",
     "signature_fields",
     "tally",
     "total_counts",
+    "violations",
+    "violations_of",
+    "warn_of_other_tables",
 ]

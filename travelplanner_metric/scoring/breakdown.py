@@ -2,32 +2,34 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
-from ..constraints import COMMONSENSE_CHECKS, HARD_CHECKS
+from ..constraints import Heading
 from .outcomes import Outcome, tally
 from .rates import RATES
-from .verdict import failures_of
+from .verdict import asked_of, failures_of
 
-CONSTRAINTS = (*COMMONSENSE_CHECKS, *HARD_CHECKS)
 NO_LEVEL = "unknown"
 
 _LEVEL_ORDER = {"easy": 0, "medium": 1, "hard": 2}
+_HARD_NOT_JUDGED = ("", None)  # no constraint has this name
 
 
-def breakdown_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def breakdown_of(outcomes: Sequence[Outcome], headings: Sequence[Heading]) -> dict[str, Any]:
     members = defaultdict(list)
     for outcome in outcomes:
         members[outcome.query.level or NO_LEVEL, outcome.query.days].append(outcome)
     cells = {key: _count(members[key]) for key in sorted(members)}
     levels = in_level_order(level for level, _ in cells)
     lengths = sorted({days for _, days in cells})
+    group = partial(_group, headings)
     return {
-        "overall": _group(cells.values()),
-        "by_level": {level: _group(cells[key] for key in cells if key[0] == level) for level in levels},
-        "by_days": {str(days): _group(cells[key] for key in cells if key[1] == days) for days in lengths},
+        "overall": group(cells.values()),
+        "by_level": {level: group(cells[key] for key in cells if key[0] == level) for level in levels},
+        "by_days": {str(days): group(cells[key] for key in cells if key[1] == days) for days in lengths},
         "by_level_and_days": {
-            level: {str(key[1]): _group([cells[key]]) for key in cells if key[0] == level} for level in levels
+            level: {str(key[1]): group([cells[key]]) for key in cells if key[0] == level} for level in levels
         },
         "reasons": _reasons(outcomes),
     }
@@ -40,18 +42,20 @@ def in_level_order(levels: Iterable[str]) -> list[str]:
 def _count(outcomes: Sequence[Outcome]) -> Counter[tuple[str, object]]:
     """Plans by (constraint, verdict), where None is not judged, and the sums behind the rates."""
     counts: Counter[tuple[str, object]] = Counter()
-    for query, verdict, _ in outcomes:
-        counts.update((verdict.commonsense or dict.fromkeys(COMMONSENSE_CHECKS)).items())
-        counts.update([(name, verdict.hard and verdict.hard[name]) for name in query.hard_checks])
+    for _, verdict, _ in outcomes:
+        asked = asked_of(verdict)
+        counts.update([(name, verdict.commonsense and verdict.commonsense[name]) for name in asked.commonsense])
+        counts.update([(name, verdict.hard and verdict.hard[name]) for name in asked.hard])
+        counts[_HARD_NOT_JUDGED] += verdict.hard is None
     for rate in RATES:
         counts[rate, "passed"], counts[rate, "total"] = tally(outcomes, rate)
     return counts
 
 
-def _group(cells: Iterable[Counter[tuple[str, object]]]) -> dict[str, Any]:
+def _group(headings: Sequence[Heading], cells: Iterable[Counter[tuple[str, object]]]) -> dict[str, Any]:
     counts: Counter[tuple[str, object]] = sum(cells, Counter())
     constraints = {}
-    for name in CONSTRAINTS:
+    for name, *_ in headings:
         # As in the micro rates, every plan that is asked for a constraint counts, judged or not.
         passed, failed = counts[name, True], counts[name, False]
         total = passed + failed + counts[name, None]
@@ -59,7 +63,7 @@ def _group(cells: Iterable[Counter[tuple[str, object]]]) -> dict[str, Any]:
         constraints[name] = {"pass_rate": rate, "passed": passed, "failed": failed, "total": total}
     return {
         "counts": {rate: [counts[rate, "passed"], counts[rate, "total"]] for rate in RATES},
-        "hard_not_judged": counts["budget", None],  # every query has a budget
+        "hard_not_judged": counts[_HARD_NOT_JUDGED],
         "constraints": constraints,
     }
 

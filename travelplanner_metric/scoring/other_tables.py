@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from ..core import warn
-from ..data import Query
-from ..data.origin import Origin
+from ..data import Origin, Query
 from ..sandbox import Database
 
 _COMPARED: WeakKeyDictionary[Database, set[Origin]] = WeakKeyDictionary()

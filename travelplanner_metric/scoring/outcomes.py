@@ -22,7 +22,7 @@ def outcomes_of(queries: Sequence[Query], verdicts: Sequence[Verdict]) -> list[O
     shared: dict[object, tuple[tuple[int, int], ...]] = {}  # a large batch has few distinct counts
     outcomes = []
     for query, verdict in zip(queries, verdicts, strict=True):
-        counts = plan_counts(verdict, query)
+        counts = plan_counts(verdict)
         outcomes.append(Outcome(query, verdict, shared.setdefault(counts, counts)))
     return outcomes
 

@@ -1,10 +1,9 @@
-"""The six rates. Denominators come from the queries, never from which checks ran."""
+"""The six rates. Denominators come from what the queries ask for, never from which checks ran."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 
-from ..constraints import COMMONSENSE_CHECKS
-from ..data import Query
-from .verdict import Verdict
+from .verdict import Verdict, asked_of
 
 RATES = (
     "delivery_rate",
@@ -16,25 +15,25 @@ RATES = (
 )
 
 
-def plan_counts(verdict: Verdict, query: Query) -> tuple[tuple[int, int], ...]:
+def plan_counts(verdict: Verdict) -> tuple[tuple[int, int], ...]:
     """One plan's (passed, out of) for each of `RATES`."""
-    commonsense = sum(verdict.commonsense.values()) if verdict.commonsense else 0
+    commonsense = list(verdict.commonsense.values()).count(True) if verdict.commonsense else 0
     hard = list(verdict.hard.values()).count(True) if verdict.hard else 0
-    asked = len(query.hard_checks)
+    commonsense_asked, hard_asked = map(len, asked_of(verdict))
     return (
         (int(verdict.delivered), 1),
-        (commonsense, len(COMMONSENSE_CHECKS)),
-        (int(commonsense == len(COMMONSENSE_CHECKS)), 1),
-        (hard, asked),
-        (int(hard == asked), 1),
+        (commonsense, commonsense_asked),
+        (int(commonsense == commonsense_asked), 1),
+        (hard, hard_asked),
+        (int(hard == hard_asked), 1),
         (int(verdict.passed), 1),
     )
 
 
-def total_counts(verdicts: Sequence[Verdict], queries: Sequence[Query]) -> dict[str, list[int]]:
+def total_counts(verdicts: Iterable[Verdict]) -> dict[str, list[int]]:
     totals = {rate: [0, 0] for rate in RATES}
-    for verdict, query in zip(verdicts, queries, strict=True):
-        for total, (passed, out_of) in zip(totals.values(), plan_counts(verdict, query), strict=True):
-            total[0] += passed
-            total[1] += out_of
+    for counts, plans in Counter(map(plan_counts, verdicts)).items():
+        for total, (passed, out_of) in zip(totals.values(), counts, strict=True):
+            total[0] += plans * passed
+            total[1] += plans * out_of
     return totals

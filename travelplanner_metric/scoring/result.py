@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..constraints import Heading
 from .attempts import attempt_rates
 from .breakdown import breakdown_of
 from .intervals import intervals_of
@@ -10,18 +11,19 @@ from .outcomes import Outcome, outcomes_of
 from .rates import total_counts
 from .run import Run
 from .signature import format_signature
+from .verdict import asked_of
 
 DIGEST_LENGTH = 16
 
 
 def result_of(run: Run, *, details: bool = False) -> dict[str, Any]:
-    counts = total_counts(run.verdicts, run.queries)
+    counts = total_counts(run.verdicts)
     result: dict[str, Any] = {rate: passed / total for rate, (passed, total) in counts.items()}
     result["counts"] = counts
     result["unverified_plans"] = sum(verdict.unverified for verdict in run.verdicts)
     result["signature"] = format_signature(run.signature)
     if details:
-        result.update(analysis_of(outcomes_of(run.queries, run.verdicts)))
+        result.update(analysis_of(outcomes_of(run.queries, run.verdicts), run.rules.headings))
         result["plans"] = [verdict.to_dict() for verdict in run.verdicts]
         # With these, a saved result can be paired with another, without the rows.
         result["queries"] = [
@@ -29,12 +31,18 @@ def result_of(run: Run, *, details: bool = False) -> dict[str, Any]:
                 "digest": query.digest[:DIGEST_LENGTH],
                 "level": query.level,
                 "days": query.days,
-                "hard_constraints": list(query.hard_checks),
+                "commonsense_constraints": list(asked_of(verdict).commonsense),
+                "hard_constraints": list(asked_of(verdict).hard),
             }
-            for query in run.queries
+            for query, verdict in zip(run.queries, run.verdicts, strict=True)
         ]
     return result
 
 
-def analysis_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    return {"intervals": intervals_of(outcomes), **attempt_rates(outcomes), "breakdown": breakdown_of(outcomes)}
+def analysis_of(outcomes: Sequence[Outcome], headings: Sequence[Heading]) -> dict[str, Any]:
+    return {
+        "constraints": [heading._asdict() for heading in headings],
+        "intervals": intervals_of(outcomes),
+        **attempt_rates(outcomes),
+        "breakdown": breakdown_of(outcomes, headings),
+    }

@@ -9,6 +9,7 @@ from ..core import InputError, warn
 from ..data import Query
 from ..inputs import check_pairing, claim_of, read_prediction, require_equal_lengths
 from ..sandbox import Database, DatabaseOption, open_database
+from .other_tables import warn_of_other_tables
 from .signature import signature_fields
 from .verdict import Verdict, judge_reading
 
@@ -31,7 +32,7 @@ def judge_all(
     predictions: Sequence[Any],
     queries: Sequence[Query],
     *,
-    rules: str,
+    rules: str | RuleSet,
     database: DatabaseOption,
     keep_plans: bool = False,
 ) -> Run:
@@ -40,9 +41,10 @@ def judge_all(
     if not queries:
         raise InputError("There are no rows to score. Pass at least one prediction and its reference.")
     for query in set(queries):
-        chosen.require_labels(query)
+        chosen.asked_by(query)  # a row that lacks a label shows before the work begins
     if any(tables.for_request(query) is tables for query in set(queries)):
         tables.announce()
+    warn_of_other_tables(set(queries), tables)
 
     verdicts, plans, claims, read_text = [], [], [], False
     for prediction, query in zip(_with_progress(predictions), queries, strict=True):

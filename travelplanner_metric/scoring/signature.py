@@ -3,19 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..core import PARSER_VERSION, SCORE_VERSIONS, short_digest
+from ..constraints import RuleSet, rule_set
+from ..core import PARSER_VERSION, short_digest
 from ..data import KNOWN_SPLITS, Query, labels_digest
 from ..sandbox import Database
 
 
-def signature_fields(queries: Sequence[Query], rules: str, database: Database, read_text: bool) -> dict[str, str]:
+def signature_fields(
+    queries: Sequence[Query], rules: str | RuleSet, database: Database, read_text: bool
+) -> dict[str, str]:
     distinct = set(queries)
     databases = {database.for_request(query) for query in distinct}
     digest = labels_digest(queries)
-    known = KNOWN_SPLITS.get(digest)
-    unknown_name = "sample" if any(query.is_sample for query in distinct) else "custom"
+    is_generated = any(query.origin for query in distinct)
+    known = None if is_generated else KNOWN_SPLITS.get(digest)
+    marks = {"sample": any(query.is_sample for query in distinct), "generated": is_generated}
+    unknown_name = "-".join(mark for mark, holds in marks.items() if holds) or "custom"
     fields = {
-        "rules": f"{rules}-v{SCORE_VERSIONS[rules]}",
+        "rules": rule_set(rules).signature,
         "queries": known.name if known else f"{unknown_name}-{digest}",
         "n": str(len(queries)),
     }

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..constraints import Bill, Failure, RuleSet, Trip
+from ..constraints import Asked, Bill, Failure, RuleSet, Trip
 from ..data import Query, is_filled
 from ..inputs import Reading
 from ..sandbox import Database, Sandbox
+
+DELIVERY = "delivery"
 
 
 @dataclass(slots=True)
@@ -15,17 +17,18 @@ class Verdict:
     """What the checks say of one plan.
 
     `commonsense` is None for an undelivered plan. `hard` and `cost` are None unless `within_sandbox` and
-    `complete_information` pass, and a hard check that the query doesn't ask for is None. `unverified` means that
-    a look-up could not be settled and counted as not found.
+    `complete_information` pass, and under the strict rules `reasonable_city_route` too. A check that the query doesn't
+    ask for is None. `unverified` means that a look-up could not be settled and counted as not found.
     """
 
     sample_id: int | None
     delivered: bool
-    commonsense: dict[str, bool] | None
+    commonsense: dict[str, bool | None] | None
     hard: dict[str, bool | None] | None
     cost: float | None
     unverified: bool
     _failures: dict[str, Failure] = field(repr=False, compare=False)
+    _asked: Asked = field(default=Asked((), ()), repr=False, compare=False)
 
     @property
     def reasons(self) -> dict[str, str]:
@@ -46,6 +49,7 @@ class Verdict:
             "cost": self.cost,
             "reasons": self.reasons,
             "unverified": self.unverified,
+            "passed": self.passed,
         }
 
 
@@ -54,50 +58,61 @@ def failures_of(verdict: Verdict) -> dict[str, Failure]:
     return verdict._failures
 
 
+def asked_of(verdict: Verdict) -> Asked:
+    """The constraints that the plan had to meet, judged or not. They are the rates' denominators."""
+    return verdict._asked
+
+
 def judge_reading(reading: Reading, query: Query, rules: RuleSet, database: Database) -> Verdict:
+    asked = rules.asked_by(query)
     if not is_filled(reading.plan):
-        failure = Failure(None, None, None, reading.why_empty.removesuffix("."))
-        return Verdict(query.sample_id, False, None, None, None, False, {"delivery": failure})
-    trip = read_trip(reading.plan, query, rules, Sandbox(query, database))
-    if isinstance(trip, Failure):
-        commonsense, failures = dict.fromkeys(rules.commonsense, False), dict.fromkeys(rules.commonsense, trip)
-        return Verdict(query.sample_id, True, commonsense, None, None, False, failures)
-    return judge_trip(trip, rules)
+        return Verdict(query.sample_id, False, None, None, None, False, {DELIVERY: undelivered(reading)}, asked)
+    if faults := shape_faults(reading.plan, query):
+        failures = dict.fromkeys(asked.commonsense, faults[0])
+        commonsense = {c.name: False if c.name in failures else None for c in rules.commonsense}
+        return Verdict(query.sample_id, True, commonsense, None, None, False, failures, asked)
+    return _judge_trip(read_trip(reading.plan, query, rules, database), rules, asked)
 
 
-def judge_trip(trip: Trip, rules: RuleSet) -> Verdict:
-    query, sandbox = trip.query, trip.sandbox
-    commonsense = dict.fromkeys(rules.commonsense, True)
-    failures: dict[str, Failure] = {}
-    for name, check in rules.commonsense.items():
-        if found := check(trip):
-            commonsense[name], failures[name] = False, found
-    if not (commonsense["within_sandbox"] and commonsense["complete_information"]):
-        return Verdict(query.sample_id, True, commonsense, None, None, sandbox.unverified, failures)
+def _judge_trip(trip: Trip, rules: RuleSet, asked: Asked) -> Verdict:
+    checks, failures = rules.checks, {}
 
-    hard: dict[str, bool | None] = dict.fromkeys(rules.hard)
-    for draw_up in rules.bills:
-        bill = draw_up(trip)
-        for name in query.hard_checks:
-            if found := rules.hard[name](bill):
-                failures[name] = found
-            hard[name] = name not in failures
-    return Verdict(query.sample_id, True, commonsense, hard, bill.total, sandbox.unverified, failures)
+    def judged(names: tuple[str, ...], unasked: dict[str, bool | None]) -> dict[str, bool | None]:
+        verdicts = unasked.copy()
+        for name in names:
+            failure = next(checks[name](trip), None)
+            verdicts[name] = failure is None
+            if failure:
+                failures[name] = failure
+        return verdicts
+
+    commonsense = judged(asked.commonsense, rules.no_commonsense_verdicts)
+    hard = cost = None
+    if failures.keys().isdisjoint(rules.gates):
+        hard, cost = judged(asked.hard, rules.no_hard_verdicts), trip.bill.total
+    return Verdict(trip.query.sample_id, True, commonsense, hard, cost, trip.sandbox.unverified, failures, asked)
 
 
-def read_trip(plan: object, query: Query, rules: RuleSet, sandbox: Sandbox) -> Trip | Failure:
-    """The trip, or why no check can read it."""
+def undelivered(reading: Reading) -> Failure:
+    return Failure(None, None, None, reading.why_empty.removesuffix("."))
+
+
+def shape_faults(plan: object, query: Query) -> list[Failure]:
+    """Why no check can read the plan. Empty if it is a list whose days are objects."""
     if not isinstance(plan, list):
-        return Failure(None, "plan", None, "is not a list of days")
-    days = plan[: query.days]  # later days are never read
-    for number, day in enumerate(days, 1):
-        if type(day) is not dict and not isinstance(day, Mapping):
-            return Failure(number, "the day", day, "is not an object with current_city and the six other fields")
-    return rules.trip_type(days, query, sandbox)
+        return [Failure(None, "plan", None, "is not a list of days")]
+    return [
+        Failure(number, "the day", day, "is not an object with current_city and the six other fields")
+        for number, day in enumerate(plan[: query.days], 1)
+        if type(day) is not dict and not isinstance(day, Mapping)
+    ]
+
+
+def read_trip(plan: Any, query: Query, rules: RuleSet, database: Database) -> Trip:
+    """For a plan that has no `shape_faults`."""
+    return rules.trip_type(plan, query, Sandbox(query, database))
 
 
 def bill_of(plan: object, verdict: Verdict, query: Query, rules: RuleSet, database: Database) -> Bill | None:
     """The items behind the verdict's cost, if it has one."""
-    if verdict.cost is None:
-        return None
-    return rules.bills[-1](read_trip(plan, query, rules, Sandbox(query, database)))
+    return None if verdict.cost is None else read_trip(plan, query, rules, database).bill

@@ -11,7 +11,7 @@ from support import read_jsonl, write_jsonl
 
 from travelplanner_benchmark.reports.wording import CONSTRAINT_TITLES, percent
 from travelplanner_metric import read_submission, score
-from travelplanner_metric.scoring.breakdown import CONSTRAINTS
+from travelplanner_metric.constraints import OFFICIAL
 from travelplanner_metric.scoring.rates import RATES
 
 
@@ -29,7 +29,7 @@ def result(example, sample_rows, sample_database):
 def test_only_details_add_keys(result, sample_rows, solutions):
     plain = score(solutions["validation"], sample_rows["validation"])
     assert set(plain) == {*RATES, "counts", "unverified_plans", "signature"}
-    assert set(result) - set(plain) == {"plans", "queries", "intervals", "breakdown"}
+    assert set(result) - set(plain) == {"plans", "queries", "intervals", "constraints", "breakdown"}
     assert json.loads(json.dumps(result, allow_nan=False)) == result
 
 
@@ -125,7 +125,7 @@ def test_escape_codes_do_not_reach_the_terminal(cli, solutions, tmp_path):
 
 
 def test_every_constraint_has_a_title():
-    assert set(CONSTRAINT_TITLES) == set(CONSTRAINTS)
+    assert set(CONSTRAINT_TITLES) == {constraint.name for constraint in OFFICIAL.constraints}
 
 
 def test_rounding_never_claims_none_or_all():

@@ -1,0 +1,51 @@
+"""The conditions of `reasonable_city_route`. Each yields the days that break it."""
+
+from collections.abc import Sequence
+
+from ..core import quoted
+from .causes import why_no_city
+from .days import Day
+from .failures import Failures, LazyCause
+from .trip import Trip
+
+Stops = Sequence[tuple[str, Day]]  # the cities of all days in one list, each with its day
+
+LONGEST_CITY_TRIP = 3  # days. A longer trip's destination is a state
+
+
+def leaves_from_the_origin(trip: Trip) -> Failures:
+    # A first day with one city may be anywhere.
+    first = trip.days[0]
+    if len(first.cities) == 2 and first.cities[0] != trip.query.org:
+        yield first.fail("current_city", "doesn't start at the origin", trip.query.org)
+
+
+def is_a_round_trip(stops: Stops) -> Failures:
+    (first_city, _), (last_city, last_day) = stops[0], stops[-1]
+    if first_city != last_city:
+        yield last_day.fail("current_city", "doesn't end the trip where it began")
+    elif len(stops) < 3:
+        yield last_day.fail("current_city", "ends a route that is too short for a round trip")
+
+
+def stays_once_in_each_city(stops: Stops) -> Failures:
+    visited = {stops[0][0]}
+    for position in range(1, len(stops) - 1):
+        city, day = stops[position]
+        if city != stops[position - 1][0]:
+            if city in visited:
+                yield day.fail("current_city", "returns to a city that the trip has left")
+            elif city != stops[position + 1][0]:
+                yield day.fail("current_city", "doesn't join up with the days around it")
+            visited.add(city)
+
+
+def keeps_to_the_destination(trip: Trip, stops: Stops) -> Failures:
+    """Every city is in the sandbox, and all but the two ends in the state. Nothing ties a 3-day trip to its city."""
+    sandbox, state = trip.sandbox, trip.query.dest if trip.query.days > LONGEST_CITY_TRIP else None
+    for position, (city, day) in enumerate(stops):
+        if not sandbox.has_city(city):
+            yield day.fail("current_city", "names an unknown city", cause=LazyCause(why_no_city, sandbox, city))
+        elif state and 0 < position < len(stops) - 1 and sandbox.state_of(city) != state:
+            detail = f"{quoted(city)} is not in {state}"
+            yield day.fail("current_city", "names a city outside the destination state", detail)

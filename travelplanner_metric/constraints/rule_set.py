@@ -1,0 +1,211 @@
+"""A rule set: the constraints from which every verdict, rate and report takes its lists and denominators."""
+
+import inspect
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..core import SCORE_VERSIONS, InputError, quoted, short_digest
+from ..data import Query
+from .constraint import Constraint
+from .failures import Failures
+from .strict_trip import StrictTrip
+from .trip import Trip
+
+BUILT_IN: dict[str, "RuleSet"] = {}  # filled by `rules.py`
+
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
+
+
+class Asked(NamedTuple):
+    """The names of the constraints that one query asks for."""
+
+    commonsense: tuple[str, ...]
+    hard: tuple[str, ...]
+
+
+class Heading(NamedTuple):
+    """All that a table or a saved result needs to know of a constraint."""
+
+    name: str
+    title: str
+    group: str  # "commonsense" or "hard"
+    gate: bool  # whether the hard constraints wait for it to pass
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    """Start from `RuleSet.named("strict")`, and `extend` it. Pass the result wherever `rules=` is taken.
+
+    The hard constraints are judged only if the commonsense ones that `gates` names have passed.
+    """
+
+    name: str
+    commonsense: Sequence[Constraint]
+    hard: Sequence[Constraint]
+    _: KW_ONLY
+    base: str = "official"  # the built-in rules that say how a plan is read and priced
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
+            raise InputError(f"The rule set's name {quoted(self.name)} may have only letters, digits, _, . and -.")
+        if self.base not in SCORE_VERSIONS:
+            raise InputError(f"base is {quoted(self.base)}. Choose one of: {', '.join(SCORE_VERSIONS)}.")
+        object.__setattr__(self, "commonsense", _constraints(self.commonsense))
+        object.__setattr__(self, "hard", _constraints(self.hard))
+        names = Counter(constraint.name for constraint in self.constraints)
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"The rule set {self.name} has two constraints named {repeated[0]}. Rename one.")
+        always_judged = {constraint.name for constraint in self.commonsense if not constraint.applies}
+        if lacking := [name for name in self.gates if name not in always_judged]:
+            raise InputError(
+                f"The rule set {self.name} lacks {lacking[0]}, without which a plan can't be priced. "
+                f'Start from RuleSet.named("{self.base}").'
+            )
+
+    @staticmethod
+    def named(name: str) -> "RuleSet":
+        """ "official", "strict" or "paper"."""
+        if not isinstance(name, str) or name not in BUILT_IN:
+            raise InputError(f"Unknown rules {quoted(name)}. Choose one of: {', '.join(BUILT_IN)}, or pass a RuleSet.")
+        return BUILT_IN[name]
+
+    def extend(
+        self, name: str, *, commonsense: Iterable[Constraint] = (), hard: Iterable[Constraint] = ()
+    ) -> "RuleSet":
+        """A rule set of your own: this one's constraints, and then those."""
+        more_commonsense, more_hard = _constraints(commonsense), _constraints(hard)
+        return replace(
+            self, name=name, commonsense=(*self.commonsense, *more_commonsense), hard=(*self.hard, *more_hard)
+        )
+
+    @property
+    def constraints(self) -> tuple[Constraint, ...]:
+        return (*self.commonsense, *self.hard)
+
+    @property
+    def headings(self) -> list[Heading]:
+        groups = {"commonsense": self.commonsense, "hard": self.hard}
+        return [Heading(c.name, c.title, group, c.name in self.gates) for group in groups for c in groups[group]]
+
+    @cached_property
+    def no_commonsense_verdicts(self) -> dict[str, bool | None]:
+        return dict.fromkeys(constraint.name for constraint in self.commonsense)
+
+    @cached_property
+    def no_hard_verdicts(self) -> dict[str, bool | None]:
+        return dict.fromkeys(constraint.name for constraint in self.hard)
+
+    @cached_property
+    def trip_type(self) -> type[Trip]:
+        return StrictTrip if self.base == "strict" else Trip
+
+    @cached_property
+    def gates(self) -> tuple[str, ...]:
+        return ("within_sandbox", "complete_information")
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The columns of a user's own that the constraints read."""
+        return tuple(dict.fromkeys(label for constraint in self.constraints for label in constraint.labels))
+
+    @cached_property
+    def checks(self) -> dict[str, Callable[[Trip], Failures]]:
+        """By name. Only a user's own need what they yield to be vetted."""
+        built_in: Any = BUILT_IN[self.base].constraints
+        return {c.name: c.check if c in built_in else c.failures for c in self.constraints}  # type: ignore[misc]
+
+    @property
+    def is_built_in(self) -> bool:
+        return BUILT_IN.get(self.name) is self
+
+    @cached_property
+    def signature(self) -> str:
+        """A user's own set can't pass for a built-in one, whatever its name, and its digest follows its code."""
+        base = f"{self.base}-v{SCORE_VERSIONS[self.base]}"
+        if self.is_built_in:
+            return base
+        parts = [
+            [(c.name, c.labels, _code(c.check), _code(c.applies)) for c in g] for g in (self.commonsense, self.hard)
+        ]
+        return f"custom-{self.name}-{short_digest(repr([base, parts]), 8)}"
+
+    def asked_by(self, query: Query) -> Asked:
+        asked = self._asked.get(query)
+        if asked is None:
+            self.require_labels(query)
+            groups = (tuple([c.name for c in group if c.applies_to(query)]) for group in (self.commonsense, self.hard))
+            self._asked[query] = asked = Asked(*groups)
+            if not asked.hard:
+                raise InputError(
+                    f"No hard constraint of {self.name} applies to a query. Keep budget, which always does."
+                )
+        return asked
+
+    @cached_property
+    def _asked(self) -> "WeakKeyDictionary[Query, Asked]":
+        return WeakKeyDictionary()
+
+    def require_labels(self, query: Query) -> None:
+        if lacking := [label for label in self.labels if label not in query.labels]:
+            raise InputError(
+                f"The {self.name} rules read the column {lacking[0]}, which a row doesn't have. "
+                "Add it to every row, with null where the query doesn't ask for it."
+            )
+        if self.base == "strict" and len(query.dates) < query.days:
+            raise InputError(
+                f"The {self.name} rules check flight dates, but a row has {len(query.dates)} dates for "
+                f"{query.days} days. Give each row `dates`, one YYYY-MM-DD string a day."
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.is_built_in:
+            return RuleSet.named, (self.name,)
+        # Built-in constraints go by name, so that a stored set doesn't depend on where their code is.
+        built_in = BUILT_IN[self.base].constraints
+        groups = [[c.name if c in built_in else c for c in group] for group in (self.commonsense, self.hard)]
+        return RuleSet._restored, (self.name, self.base, groups)
+
+    @staticmethod
+    def _restored(name: str, base: str, groups: list[list[Any]]) -> "RuleSet":
+        built_in = {constraint.name: constraint for constraint in BUILT_IN[base].constraints}
+        commonsense, hard = ([built_in[c] if isinstance(c, str) else c for c in group] for group in groups)
+        return RuleSet(name, commonsense, hard, base=base)
+
+
+def rule_set(rules: "str | RuleSet") -> RuleSet:
+    return rules if isinstance(rules, RuleSet) else RuleSet.named(rules)
+
+
+def _constraints(given: Any) -> tuple[Constraint, ...]:
+    constraints = tuple(given) if isinstance(given, Iterable) else (given,)
+    for constraint in constraints:
+        if not isinstance(constraint, Constraint):
+            raise InputError(f"{quoted(constraint)} is not a Constraint. Wrap it: Constraint(name, title, check).")
+    return constraints
+
+
+def _code(function: Any) -> object:
+    """What tells one function from another: its source, and the plain values that are bound into it."""
+    if isinstance(function, partial):
+        return (
+            _code(function.func),
+            list(map(_code, function.args)),
+            {k: _code(v) for k, v in function.keywords.items()},
+        )
+    if isinstance(function, str | int | float | None):
+        return function
+    name = getattr(function, "__qualname__", type(function).__qualname__)
+    if not inspect.isfunction(function) or function.__module__.startswith(__package__):  # ours have a version
+        return name
+    closure = inspect.getclosurevars(function)
+    bound = [*closure.nonlocals.values(), *closure.globals.values(), *(function.__defaults__ or ())]
+    values = [value for value in bound if isinstance(value, str | int | float)]
+    with suppress(OSError):  # a function that was typed at a prompt has no source
+        return inspect.getsource(function), values
+    return name, function.__code__.co_code, [c for c in function.__code__.co_consts if not inspect.iscode(c)], values
