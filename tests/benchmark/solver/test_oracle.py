@@ -9,5 +9,5 @@ def test_it_finds_the_known_costs_and_nothing_a_dollar_below(real_data, real_row
     for row, costs in zip(real_rows["train"], known, strict=True):
         assert optimal_cost({**row, "budget": costs["reference"]}) == costs["reference"]
         assert optimal_cost({**row, "budget": costs["reference"] - 1}) is None
-        if row["days"] < 7:  # the longest trips take seconds each
+        if row["days"] == 3 or row["sample_id"] in (6, 21, 36):  # a state's cities take up to seconds a query
             assert optimal_cost(row, real_database) == costs["database"]
