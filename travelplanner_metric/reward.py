@@ -11,7 +11,7 @@ from typing import Any
 from .constraints import Trip, rule_set
 from .core import InputError, quoted, warn
 from .data import COLUMNS, MEALS, Query, Row, read_query
-from .inputs import as_sequence, iter_rows, read_prediction, require_equal_lengths
+from .inputs import BatchReader, Reading, as_sequence, iter_rows, read_prediction, require_equal_lengths
 from .sandbox import ROW_ALONE, Database, open_database
 from .scoring import RATES, judge_reading, plan_counts, read_trip, shape_faults
 
@@ -72,12 +72,16 @@ class Reward:
         rows = list(iter_rows({name: columns[name] for name in COLUMNS if name in columns}))
         completions = as_sequence(completions)
         require_equal_lengths(len(completions), len(rows))
-        tables = self._tables()
-        return [self._score(answer, read_query(row), tables) for answer, row in zip(completions, rows, strict=True)]
+        tables, reader = self._tables(), BatchReader()
+        pairs = zip(completions, map(read_query, rows), strict=True)
+        rewards = [self._score(reader.read(answer, query), query, tables) for answer, query in pairs]
+        reader.warn()
+        return rewards
 
     def score_answer(self, answer: Any, row: Row) -> float:
         """The reward for one answer: text, chat messages or a list of days."""
-        return self._score(answer, read_query(row), self._tables())
+        query = read_query(row)
+        return self._score(read_prediction(answer, query), query, self._tables())
 
     def _tables(self) -> Database:
         tables = open_database(self.database, implicit=self._implicit)
@@ -88,10 +92,9 @@ class Reward:
             )
         return tables
 
-    def _score(self, answer: Any, query: Query, tables: Database) -> float:
+    def _score(self, reading: Reading, query: Query, tables: Database) -> float:
         rules = rule_set(self.rules)
         rules.require_labels(query)
-        reading = read_prediction(answer, query)
         counts = not shape_faults(reading.plan, query) and _is_an_attempt(read_trip(reading.plan, query, rules, tables))
         verdict = judge_reading(reading, query, rules, tables) if counts else None
         self._count(verdict is not None and verdict.unverified)

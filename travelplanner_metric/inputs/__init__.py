@@ -1,16 +1,18 @@
 """Predictions in any container, submission files, and their pairing with rows."""
 
-from .batches import as_sequence, require_equal_lengths
+from .batches import as_sequence, require_equal_lengths, table_rows
 from .json_encoding import DecodedPredictions, RowEncoder, decode_rows, encode_prediction
 from .json_records import json_values
 from .pairing import check_pairing, claim_of
-from .predictions import Reading, Undelivered, answer_in, read_answer, read_prediction
+from .predictions import Undelivered, answer_in
+from .readings import BatchReader, Reading, read_answer, read_prediction
 from .rows import iter_rows, read_queries
 from .submission import Answer, line_up, read_submission
 from .submission_files import Entry, SubmissionFile, read_submission_file
 
 __all__ = [
     "Answer",
+    "BatchReader",
     "DecodedPredictions",
     "Entry",
     "Reading",
@@ -32,4 +34,5 @@ __all__ = [
     "read_submission",
     "read_submission_file",
     "require_equal_lengths",
+    "table_rows",
 ]

@@ -11,7 +11,8 @@ from typing import Any
 from ..core import plain, quoted
 from ..data import COLUMNS, Query, Row, is_filled, read_query, read_row
 from .pairing import claim_of
-from .predictions import Undelivered, answer_in
+from .predictions import Undelivered, Unrecognised, answer_in
+from .responses import FullText
 from .rows import is_read
 
 _LONGEST_LABEL = 2000  # characters of JSON. A longer column of the user's own is a prompt or the like
@@ -19,10 +20,14 @@ _DEEPEST_VALUE = 8
 
 
 def encode_prediction(prediction: Any) -> str:
-    plan = answer_in(prediction)
-    envelope: dict[str, Any] = (
-        {"undelivered": plan.reason} if isinstance(plan, Undelivered) else {"plan": _portable(plan)}
-    )
+    answer = answer_in(prediction)
+    envelope: dict[str, Any]
+    if isinstance(answer, Undelivered):
+        envelope = {"undelivered": answer.reason}
+    elif isinstance(answer, Unrecognised):
+        envelope = {"unrecognised": answer.form, "plan": _portable(answer.plan)}
+    else:
+        envelope = {"generated_text" if isinstance(answer, FullText) else "plan": _portable(answer)}
     if claim := claim_of(prediction):
         envelope.update(idx=claim.idx, query=claim.text)
     return json.dumps(envelope, separators=(",", ":"))
@@ -58,6 +63,8 @@ class DecodedPredictions(Sequence[Any]):
         record = json.loads(self._encoded[position])
         if "undelivered" in record:
             record["plan"] = Undelivered(record["undelivered"])
+        elif "unrecognised" in record:
+            record["plan"] = Unrecognised(record["unrecognised"], record["plan"])
         return record
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..core import InputError, listed, whole_number
 from ..data import Request
-from .predictions import record_fields
+from .objects import as_record, field
 
 _SHORTEST_QUERY = 40  # characters. Anything shorter is a placeholder, and shows nothing
 
@@ -18,10 +18,11 @@ class Claim(NamedTuple):
 
 
 def claim_of(prediction: Any) -> Claim | None:
-    if not (fields := record_fields(prediction)):
+    if prediction is None or isinstance(prediction, (list, str)):
         return None
-    text = fields.get("query")
-    idx = whole_number(fields.get("idx", fields.get("sample_id")))
+    record = as_record(prediction)
+    text = field(record, "query")
+    idx = whole_number(field(record, "idx", field(record, "sample_id")))
     return Claim(idx, text if isinstance(text, str) else None)
 
 

@@ -1,79 +1,107 @@
-"""Finds the plan in a prediction, whatever form that takes."""
+"""Finds the answer in a prediction, whatever form that takes."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from ..data import Request
-from ..parsing import parse_answer
+from ..core import listed, quoted
+from .chats import final_answer, is_message
+from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day
+from .responses import reply_in
 
-_RECORD_KEYS = frozenset({"idx", "sample_id", "query", "plan", "text"})
+_ID_KEYS = frozenset({"idx", "sample_id", "query"})
+_JSON_TYPES = (str, int, float, list, dict, type(None))
+_DEEPEST = 2  # a record may hold an object with a plan of its own
 
 
-class Undelivered(NamedTuple):
+@dataclass(frozen=True)
+class Undelivered:
     """Stands for an answer that could not even be loaded."""
 
     reason: str
 
 
-class Reading(NamedTuple):
-    plan: object  # a list of days, unless the prediction is malformed
-    why_empty: str = "No plan was given."
-    was_text: bool = False
+@dataclass(frozen=True)
+class Unrecognised:
+    """A prediction in a form that we don't know. It is the caller's mistake, and gets a warning."""
 
-
-def read_prediction(prediction: Any, request: Request) -> Reading:
-    return read_answer(answer_in(prediction), request)
-
-
-def read_answer(answer: Any, request: Request) -> Reading:
-    if isinstance(answer, str):
-        parsed = parse_answer(answer, request)
-        return Reading(parsed.days, parsed.why_empty, was_text=True)
-    return Reading(None, answer.reason) if isinstance(answer, Undelivered) else Reading(answer)
-
-
-def record_fields(prediction: Any) -> dict[str, Any]:
-    """A submission record's fields, with keys in lower case. Empty if the prediction is no record."""
-    if type(prediction) is list or not isinstance(prediction, Mapping):
-        return {}
-    fields = {key.lower(): value for key, value in prediction.items() if isinstance(key, str)}
-    return {key: fields[key] for key in _RECORD_KEYS.intersection(fields)}
+    form: str
+    plan: object  # what is judged all the same, as upstream would
 
 
 def answer_in(prediction: Any) -> Any:
-    """The plan or the text, out of its record or chat."""
-    answer = prediction
-    if type(answer) is not list:
-        if fields := record_fields(answer):
-            plan = _built_in(fields.get("plan"))
-            text = fields.get("text")
-            answer = plan if plan is not None else answer if text is None and _is_message(answer) else text
-        answer = [answer] if _is_message(answer) else _built_in(answer)
-    return _last_reply(answer) if isinstance(answer, list) and answer and all(map(_is_message, answer)) else answer
+    """The text, the days or None, out of whatever holds them. It may be `Undelivered` or `Unrecognised` instead."""
+    if type(prediction) is list and prediction and type(prediction[0]) is dict and "current_city" in prediction[0]:
+        return prediction
+    return _answer_in(prediction, 0)
 
 
-def _built_in(answer: Any) -> Any:
-    """Tuples and arrays as lists, and pandas' missing values as null."""
-    if isinstance(answer, (str, list, Undelivered, type)):
+def _answer_in(prediction: Any, depth: int) -> Any:
+    value = built_in(prediction)
+    if value is None or isinstance(value, (str, Undelivered, Unrecognised)):
+        return value
+    answer = _in_list(value) if isinstance(value, list) else _in_record(as_record(value), depth)
+    if answer is not ABSENT:
         return answer
-    if isinstance(answer, tuple):
-        return list(answer)
-    if (isinstance(answer, float) and answer != answer) or type(answer).__name__ == "NAType":
-        return None
-    return answer.tolist() if hasattr(answer, "tolist") else answer
+    if is_day(value) or (isinstance(value, Mapping) and not value):
+        return value  # a malformed plan
+    # A record with no plan is undelivered, whatever else it has.
+    is_a_record = isinstance(value, Mapping) and not _ID_KEYS.isdisjoint(as_record(value))
+    return Unrecognised(_form_of(prediction, value), None if is_a_record else value)
 
 
-def _is_message(item: object) -> bool:
-    return isinstance(item, Mapping) and "role" in item and "current_city" not in item
+def is_empty(answer: Any) -> bool:
+    """Tables can't always hold a null, and have an empty string or list for it."""
+    return not answer.strip() if isinstance(answer, str) else answer is None or (type(answer) is list and not answer)
 
 
-def _last_reply(messages: list[Mapping[str, Any]]) -> str | None:
-    """The assistant's last words. A prompt or a tool's output is never taken for the plan."""
-    for message in reversed(messages):
-        role, content = message["role"], message.get("content")
-        if isinstance(content, list):
-            parts = (part.get("text") for part in content if isinstance(part, Mapping))
-            content = "".join(part for part in parts if isinstance(part, str))
-        if isinstance(role, str) and role == "assistant" and isinstance(content, str) and content.strip():
-            return content
-    return None
+def _in_list(items: list[Any]) -> Any:
+    if any(map(is_day, items)):
+        return list(map(as_day, items))
+    if (reply := reply_in(items)) is not ABSENT:
+        return reply
+    is_malformed_plan = all(item is None or isinstance(item, Mapping) for item in items)
+    return items if is_malformed_plan and not any(has(item, "role") for item in items) else ABSENT
+
+
+def _in_record(record: Any, depth: int) -> Any:
+    if depth > _DEEPEST:
+        return ABSENT
+    plan = _in_field(field(record, "plan", ABSENT), depth)
+    if plan is not ABSENT and not is_empty(plan):
+        return plan
+    if is_message(record):
+        return final_answer(record)
+    # A response has a `text` too, which holds its settings or leaves out its call of Finish.
+    is_own_text = isinstance(record, Mapping) and not isinstance(record.get("text", {}), Mapping)
+    text = ABSENT if is_own_text else reply_in(record)
+    if text is ABSENT:
+        text = _in_field(field(record, "text", ABSENT), depth)
+    if text is not ABSENT and not (is_empty(text) and plan is not ABSENT and plan is not None):
+        return text
+    if plan is not ABSENT:
+        return plan
+    return None if isinstance(record, Mapping) and record and record.keys() <= _ID_KEYS else final_answer(record)
+
+
+def _in_field(value: Any, depth: int) -> Any:
+    """What a record has as its plan or text. JSON that holds no answer is the model's malformed plan."""
+    if value is ABSENT or isinstance(value, str):
+        return value
+    if isinstance(value := built_in(value), Mapping):
+        return value if (reply := reply_in(value)) is ABSENT else reply
+    answer = _answer_in(value, depth + 1)
+    items = value if isinstance(value, list) else [value]
+    is_malformed_plan = isinstance(answer, Unrecognised) and all(isinstance(item, _JSON_TYPES) for item in items)
+    return value if is_malformed_plan else answer
+
+
+def _form_of(prediction: Any, value: Any) -> str:
+    name = type(prediction).__name__
+    if isinstance(value, Mapping):
+        return f"{name} with the keys {listed([quoted(key) for key in value])}"
+    if not isinstance(value, list):
+        return name
+    roles = sorted({role for item in value if isinstance(role := field(item, "role"), str)})
+    kinds = sorted({type(item).__name__ for item in value})
+    return f"{name} of {listed(kinds)}" + (f" with the roles {listed(list(map(quoted, roles)))}" if roles else "")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..core import InputError, MissingPathError, column_key, csv_rows, decode, find_header, listed, quoted, whole_number
 from ..parsing import MAX_ANSWER_LENGTH, MAX_NESTING
-from .batches import out_of_arrow
+from .arrow import out_of_arrow
 from .json_records import TOO_DEEP, json_values, load_json
 from .predictions import Undelivered
 

@@ -7,7 +7,7 @@ from typing import Any
 from ..constraints import RuleSet, rule_set
 from ..core import InputError, warn
 from ..data import Query
-from ..inputs import check_pairing, claim_of, read_prediction, require_equal_lengths
+from ..inputs import BatchReader, check_pairing, claim_of, require_equal_lengths
 from ..sandbox import Database, DatabaseOption, open_database
 from .other_tables import warn_of_other_tables
 from .signature import signature_fields
@@ -47,14 +47,16 @@ def judge_all(
     warn_of_other_tables(set(queries), tables)
 
     verdicts, plans, claims, read_text = [], [], [], False
+    reader = BatchReader()
     for prediction, query in zip(_with_progress(predictions), queries, strict=True):
-        reading = read_prediction(prediction, query)
+        reading = reader.read(prediction, query)
         verdicts.append(judge_reading(reading, query, chosen, tables))
         claims.append(claim_of(prediction))
         read_text |= reading.was_text
         if keep_plans:
             plans.append(reading.plan)
     check_pairing(claims, queries)
+    reader.warn()
 
     if unverified := sum(verdict.unverified for verdict in verdicts):
         warn(

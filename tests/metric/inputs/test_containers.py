@@ -1,0 +1,332 @@
+"""Predictions as other libraries hold them. The stand-ins have the shapes of those libraries' own objects."""
+
+import enum
+import json
+import random
+import warnings
+from collections import deque, namedtuple
+from dataclasses import dataclass, make_dataclass
+from types import SimpleNamespace as Obj
+from unittest.mock import MagicMock
+
+import evaluate
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from support import REPOSITORY
+from trips import DATABASE, MISSING, plan, row
+
+from travelplanner_metric import InputError, Reward, TravelPlannerWarning, judge, score
+
+PLAN, ROW = plan(), row()
+TEXT = json.dumps(PLAN)
+DRAFT = json.dumps(plan(lunch_2="Invented, Brindlemoor"))
+ASKED = {"role": "user", "content": f"Write it like this: {DRAFT}"}
+Role = enum.Enum("Role", {"ASSISTANT": "assistant"})
+Day = make_dataclass("Day", list(PLAN[0]))
+Record = namedtuple("Pandas", "Index idx plan")
+
+
+@dataclass(slots=True)
+class Message:
+    role: object
+    content: object
+
+
+class Blocked:
+    candidates = ()
+
+    @property
+    def text(self):
+        raise ValueError("The reply was blocked.")
+
+
+class Column:
+    """A polars Series."""
+
+    def __init__(self, items):
+        self._items = items
+
+    def to_list(self):
+        return self._items
+
+    def __iter__(self):
+        return (Column(item) for item in self._items)
+
+
+class Frame:
+    """A polars DataFrame, which yields its columns."""
+
+    def __init__(self, plans):
+        self._plans = plans
+
+    def to_dicts(self):
+        return [{"plan": plan} for plan in self._plans]
+
+    def __iter__(self):
+        yield Column(self._plans)
+
+
+def said(content, role="assistant", **more):
+    return {"role": role, "content": content, **more}
+
+
+def calling(name, arguments, content=None):
+    return said(content, tool_calls=[{"type": "function", "function": {"name": name, "arguments": arguments}}])
+
+
+FINISH = calling("Finish", json.dumps({"plan": TEXT}))
+RESULT = said([{"type": "tool_result", "content": DRAFT}], "user")
+
+HOLDERS = {
+    "bytes": TEXT.encode(),
+    "UTF-16 bytes": bytearray(TEXT.encode("utf-16")),
+    "NumPy string": np.array(TEXT),
+    "NumPy days": np.array(PLAN),
+    "Arrow scalar": pa.scalar(PLAN),
+    "polars list": Column(PLAN),
+    "pandas days": pd.Series(PLAN),
+    "day objects": [Day(**day) for day in PLAN],
+    "structured output": Obj(plan=[Day(**day) for day in PLAN]),
+    "empty plan": {"plan": "", "text": TEXT},
+    "blank plan": {"plan": " \n", "text": TEXT},
+    "NaN plan": {"plan": float("nan"), "text": TEXT},
+    "empty list": {"plan": [], "text": TEXT},
+    "record of bytes": {"plan": TEXT.encode()},
+    "record of a chat": {"idx": 1, "text": [ASKED, said(TEXT)]},
+    "record beside its prompt": {"text": TEXT, "messages": [ASKED], "type": "easy"},
+    "pandas row": pd.Series({"idx": 1, "plan": PLAN}),
+    "iterrows": (0, pd.Series({"idx": 1, "Text": TEXT})),
+    "itertuples": Record(0, 1, PLAN),
+    "message object": Message("assistant", TEXT),
+    "message objects": deque([Message("user", DRAFT), Message(Role.ASSISTANT, TEXT)]),
+    "Assistant": [ASKED, said(TEXT, "Assistant")],
+    "model": [ASKED, said(TEXT, "model")],
+    "days as content": [said(PLAN)],
+    "chat from parquet": np.array([said(np.array([{"type": "text", "text": TEXT}]), tool_calls=None)]),
+    "pairs": [("human", DRAFT), ("ai", TEXT)],
+    "ShareGPT": {"conversations": [{"from": "human", "value": DRAFT}, {"from": "gpt", "value": TEXT}]},
+    "LangChain": [Obj(type="ai", content=TEXT), Obj(type="tool", content=DRAFT, text=DRAFT)],
+    "LangChain chunk": Obj(type="AIMessageChunk", content=[TEXT[:9], TEXT[9:]]),
+    "LangChain saved": [{"type": "ai", "data": {"content": TEXT}}],
+    "LangChain call": Obj(type="ai", content="", tool_calls=[{"name": "Finish", "args": {"plan": PLAN}}]),
+    "LangGraph": {"messages": [Obj(type="human", content=DRAFT), Obj(type="ai", content=TEXT)]},
+    "ChatCompletion": Obj(choices=[Obj(message=Message("assistant", TEXT))]),
+    "choices": [Obj(finish_reason="stop", message=Message("assistant", TEXT))],
+    "Responses as JSON": {"text": {"format": "text"}, "output": [said(TEXT, type="message")]},
+    "LangChain dumped": [{"type": "constructor", "kwargs": {"type": "ai", "content": TEXT}}],
+    "NumPy record": pd.DataFrame({"idx": [1], "plan": [PLAN]}).to_records()[0],
+    "Completion": {"choices": [{"text": TEXT}]},
+    "batch output": {"response": {"body": {"choices": [{"message": said(TEXT)}]}}},
+    "Responses": Obj(
+        text=Obj(format="text"),
+        output=[
+            Obj(type="reasoning", summary=[Obj(text=DRAFT)]),
+            Obj(type="message", role="assistant", content=[Obj(type="output_text", text=TEXT)]),
+        ],
+    ),
+    "Responses call": [
+        {"type": "function_call", "name": "Finish", "arguments": json.dumps({"plan": PLAN})},
+        {"type": "function_call_output", "output": DRAFT},
+    ],
+    "Anthropic blocks": [Obj(type="thinking", thinking=DRAFT), Obj(type="text", text=TEXT)],
+    "Anthropic call": [said([{"type": "tool_use", "name": "Finish", "input": {"plan": TEXT}}]), RESULT, said("Done.")],
+    "Gemini": {
+        "candidates": [{"content": {"role": "model", "parts": [{"text": TEXT}, {"text": DRAFT, "thought": True}]}}]
+    },
+    "Gemini call": Obj(
+        text="Here it is.",
+        candidates=[
+            Obj(content=Obj(role="model", parts=[{"functionCall": {"name": "Finish", "args": {"plan": TEXT}}}]))
+        ],
+    ),
+    "vLLM": Obj(prompt=DRAFT, outputs=[Obj(text=TEXT)]),
+    "pipeline": [{"generated_text": TEXT}],
+    "pipeline with its prompt": {"generated_text": f"Example: {DRAFT}\nQuery: {ROW['query']}\n{TEXT}"},
+    "pipeline chat": [{"generated_text": [ASKED, said(TEXT)]}],
+    "Finish": [ASKED, said(DRAFT), FINISH, said(DRAFT, "tool"), said("I have handed it in.")],
+    "Finish alone": FINISH["tool_calls"][0],
+    "Finish twice": [calling("Finish", {"plan": DRAFT}), said("Over budget.", "tool"), FINISH],
+    "Finish over MCP": calling("mcp__travel__finish", {"episode": "a", "plan": PLAN}),
+    "Finish with the days alone": calling("Finish", TEXT),
+    "Finish as a function_call": said(None, function_call=FINISH["tool_calls"][0]["function"]),
+    "Finish in the prompt's example": [ASKED, calling("Finish", {"plan": DRAFT}), ASKED, said(TEXT)],
+}
+NO_ANSWER = {
+    "the prompt": [said(TEXT, "system"), said(TEXT, "user")],
+    "the prompt's text": {"role": "user", "text": TEXT},
+    "LangChain's prompt": Obj(type="human", content=TEXT, text=TEXT),
+    "the prompt's example": [ASKED, said(TEXT), ASKED, said("")],
+    "a pipeline's prompt": [{"generated_text": f"Example: {TEXT}\nQuery: {ROW['query']}\nPlan:"}],
+    "a tool's reply": [calling("CitySearch", {"state": "x"}), said(TEXT, "tool", name="Finish", arguments=TEXT)],
+    "a tool's block": said([{"type": "web_search_tool_result", "text": TEXT}]),
+    "a tool's output": {"type": "function_call_output", "name": "Finish", "output": TEXT},
+    "another tool's arguments": calling("NotebookWrite", {"plan": TEXT}),
+    "the user's call": [{**FINISH, "role": "user"}],
+    "reasoning": said([{"type": "reasoning_text", "text": TEXT}], reasoning_content=TEXT),
+    "a blocked reply": Blocked(),
+    "ids alone": {"idx": 1},
+    "a missing value": pd.NA,
+}
+UNKNOWN = [
+    (object(), "object"),
+    (MagicMock(), "MagicMock"),
+    ({TEXT}, "set"),
+    (Obj(answer=TEXT), "SimpleNamespace"),
+    ({"idx": 1, "answer": TEXT}, 'dict with the keys "idx", "answer"'),
+    ({"type": "result", "output": TEXT}, 'dict with the keys "type", "output"'),
+    ({"plan": Obj(answer=TEXT)}, "SimpleNamespace"),
+    ([TEXT], "list of str"),
+    (np.arange(9), "ndarray of int"),
+    ([said(TEXT, "planner")], 'list of dict with the roles "planner"'),
+    (said(Obj(answer=TEXT)), 'dict with the keys "role", "content"'),
+]
+
+
+@pytest.fixture(scope="module")
+def ways():
+    """Each way to score, as a function from predictions to whether each passes."""
+    metric, reward = evaluate.load(str(REPOSITORY / "travelplanner_metric")), Reward("final", database=DATABASE)
+
+    def passes(result):
+        return [verdict["delivered"] and not verdict["reasons"] for verdict in result["plans"]]
+
+    def carried(predictions, size):
+        metric.add_batch(predictions, [ROW] * size)
+        return passes(metric.compute(database=DATABASE, details=True))
+
+    return [
+        lambda predictions, size: passes(score(predictions, [ROW] * size, database=DATABASE, details=True)),
+        lambda predictions, size: reward(predictions, **{name: [cell] * size for name, cell in ROW.items()}),
+        carried,
+    ]
+
+
+@pytest.fixture
+def no_warning():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", TravelPlannerWarning)
+        yield
+
+
+@pytest.mark.parametrize("prediction", HOLDERS.values(), ids=HOLDERS)
+def test_the_plan_is_found(prediction, ways, no_warning):
+    assert judge(prediction, ROW, database=DATABASE).passed
+    assert [way([prediction, DRAFT], 2) for way in ways] == [[True, False]] * 3
+
+
+@pytest.mark.parametrize("prediction", NO_ANSWER.values(), ids=NO_ANSWER)
+def test_only_the_assistant_s_own_answer_counts(prediction, ways, no_warning):
+    assert not judge(prediction, ROW, database=DATABASE).delivered
+    assert [way([prediction, PLAN], 2) for way in ways] == [[False, True]] * 3
+
+
+@pytest.mark.parametrize(("prediction", "form"), UNKNOWN, ids=[form for _, form in UNKNOWN])
+def test_an_unknown_form_gets_one_warning_with_its_type_and_count(prediction, form, ways):
+    for way in ways:
+        with pytest.warns(TravelPlannerWarning, match=f"^2 of 3 .*: 2 of type {form}. Give each") as caught:
+            assert way([prediction, PLAN, prediction], 3) == [False, True, False]
+        assert sum(notice.category is TravelPlannerWarning for notice in caught) == 1
+    for alone in (judge, Reward().score_answer):
+        with pytest.warns(TravelPlannerWarning, match=f"{form}. Give each"):
+            alone(prediction, ROW)
+
+
+@pytest.mark.parametrize(
+    "malformed",
+    [[{}], [None], PLAN[0], [{"day": 1, "text": TEXT}], [{"type": "flight"}], {"plan": 7}, {"plan": [TEXT]}],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_malformed_json_plan_is_the_model_s_fault(malformed, ways, no_warning):
+    verdict = judge(malformed, ROW, database=DATABASE)
+    assert (verdict.delivered, verdict.hard) == (True, None)
+    assert [way([malformed, PLAN], 2) for way in ways] == [[False, True]] * 3
+
+
+@pytest.mark.parametrize(
+    ("prediction", "found"),
+    [(None, "All are empty"), ([ASKED], "All are empty"), ("run/1.txt", 'str "run/1.txt"'), ([{"Day": 1}], "list")],
+)
+def test_a_batch_with_no_readable_day(prediction, found, ways):
+    for way in ways:
+        with pytest.warns(TravelPlannerWarning, match=f"None of the 2 predictions has a readable day.*{found}"):
+            assert way([None, prediction], 2) == [False, False]
+
+
+def test_of_several_answers_the_first_is_read():
+    with pytest.warns(TravelPlannerWarning, match="only the first"):
+        assert judge(Obj(outputs=[Obj(text=TEXT), Obj(text=DRAFT)]), ROW, database=DATABASE).passed
+
+
+def _table(plans):
+    return pa.table({"plan": plans})
+
+
+@pytest.mark.parametrize(
+    "hold",
+    [
+        _table,
+        lambda plans: Column(pa.array(plans).to_pylist()),
+        lambda plans: Frame(pa.array(plans).to_pylist()),
+        lambda plans: _table(plans).to_reader(),
+        lambda plans: _table(plans).to_pandas(types_mapper=pd.ArrowDtype),
+        lambda plans: _table(plans).to_pandas(types_mapper=pd.ArrowDtype)["plan"],
+        lambda plans: list(pa.array(plans)),
+    ],
+)
+def test_arrow_s_nulls_are_missing_keys_in_every_table(hold, ways):
+    for way in ways:
+        with pytest.warns(TravelPlannerWarning, match="dropped 1 null"):
+            assert way(hold([plan(dinner_2=MISSING), PLAN]), 2) == [False, True]
+
+
+def test_arrays_and_columns(ways, no_warning):
+    texts = [DRAFT, TEXT]
+    forms = [np.array(texts), np.array(texts, dtype=bytes), pd.Series(texts, index=["b", "a"]), Column(texts)]
+    forms += [np.array([json.loads(DRAFT), PLAN]), pd.DataFrame({"plan": ["", ""], "text": texts, "collect": 0})]
+    assert [way(form, 2) for form in forms for way in ways] == [[False, True]] * 18
+    with pytest.raises(InputError, match="must be a list"):
+        score(set(texts), [ROW] * 2)
+
+
+@pytest.mark.parametrize(
+    "record", [Record(0, 2, PLAN), (0, pd.Series({"idx": 2, "plan": PLAN})), Obj(idx=2, plan=PLAN)]
+)
+def test_a_row_s_id_is_checked(record):
+    with pytest.raises(InputError, match="idx 2 for sample_id 1"):
+        score([record], [ROW], database=DATABASE)
+
+
+def test_no_mixture_of_these_forms_raises(ways):
+    keys = [
+        "role",
+        "type",
+        "from",
+        "content",
+        "parts",
+        "text",
+        "plan",
+        "tool_calls",
+        "function",
+        "name",
+        "arguments",
+        "data",
+        "choices",
+        "message",
+    ]
+    keys += ["generated_text", "output", "thought", "current_city", "value", "dtype", "finish_reason"]
+    leaves = [None, "", "assistant", "user", "Finish", "text", TEXT, "[" * 9000, 0, b"\xff", np.arange(2), pd.NA, PLAN]
+    draw = random.Random(0)
+
+    def tree(depth):
+        kind = draw.choice(["leaf", dict, dict, Obj, list, tuple]) if depth else "leaf"
+        if kind == "leaf":
+            return draw.choice(leaves)
+        items = [tree(depth - 1) for _ in range(draw.randint(0, 4))]
+        return kind(items) if kind in (list, tuple) else kind(**{draw.choice(keys): item for item in items})
+
+    predictions = [tree(3) for _ in range(800)]
+    direct, rewards, carried = (way(predictions, len(predictions)) for way in ways)
+    assert direct == rewards == carried
+    assert 0 < sum(direct) < len(direct)

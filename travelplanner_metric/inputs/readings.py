@@ -1,0 +1,85 @@
+"""Reads predictions as plans, and warns where it is the caller's mistake that none is found."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..core import listed, quoted, warn
+from ..data import Request
+from ..parsing import Parsed, parse_answer
+from .predictions import Undelivered, Unrecognised, answer_in, is_empty
+from .responses import FullText
+
+Parser = Callable[[str, Request], Parsed]
+
+_WAY_OUT = (
+    "Give each prediction as the model's text, a list of days, chat messages, a client's response, "
+    'or a record with "plan" or "text".'
+)
+
+
+class Reading(NamedTuple):
+    plan: object  # a list of days, unless the prediction is malformed
+    why_empty: str = "No plan was given."
+    was_text: bool = False
+
+
+def read_prediction(prediction: Any, request: Request, parse: Parser = parse_answer) -> Reading:
+    return read_answer(answer_in(prediction), request, parse)
+
+
+def read_answer(answer: Any, request: Request, parse: Parser = parse_answer) -> Reading:
+    """`answer` is what `answer_in` found."""
+    if isinstance(answer, str):
+        if isinstance(answer, FullText) and request.text:  # the prompt's example plan stands before the query
+            answer = answer.split(request.text, 1)[-1]
+        parsed = parse(answer, request)
+        return Reading(parsed.days, parsed.why_empty, was_text=True)
+    if isinstance(answer, Unrecognised):
+        warn(f"1 prediction has a form that isn't recognised, and fails: {answer.form}. {_WAY_OUT}")
+        return Reading(answer.plan)
+    return Reading(None, answer.reason) if isinstance(answer, Undelivered) else Reading(answer)
+
+
+class BatchReader:
+    """Reads a batch's predictions one at a time. `warn` then says, once, what was wrong with their forms."""
+
+    def __init__(self, parse: Parser = parse_answer) -> None:
+        self._parse = parse
+        self._size = 0
+        self._unrecognised: Counter[str] = Counter()
+        self._has_readable_day = False
+        self._first_answer: object = None
+
+    def read(self, prediction: Any, request: Request) -> Reading:
+        self._size += 1
+        answer = answer_in(prediction)
+        if isinstance(answer, Unrecognised):
+            self._unrecognised[answer.form] += 1
+            return Reading(answer.plan)
+        reading = Reading(answer) if type(answer) is list else read_answer(answer, request, self._parse)
+        if not self._has_readable_day:
+            self._has_readable_day = isinstance(reading.plan, list) and any(map(_is_readable, reading.plan))
+            if self._first_answer is None and not is_empty(answer):
+                self._first_answer = answer.reason if isinstance(answer, Undelivered) else answer
+        return reading
+
+    def warn(self) -> None:
+        if self._unrecognised:
+            forms = listed([f"{count} of type {form}" for form, count in self._unrecognised.most_common()])
+            none = "" if self._has_readable_day else "No prediction has a form that holds a readable day. "
+            warn(
+                f"{none}{self._unrecognised.total()} of {self._size} predictions have a form that isn't recognised, "
+                f"and fail: {forms}. {_WAY_OUT}"
+            )
+        elif self._size and not self._has_readable_day:
+            first = self._first_answer
+            found = "All are empty" if first is None else f"The first is the {type(first).__name__} {quoted(first)}"
+            warn(
+                f"None of the {self._size} predictions has a readable day, so all fail. {found}. "
+                f"Check that these are the model's answers, and that each day has its current_city. {_WAY_OUT}"
+            )
+
+
+def _is_readable(day: object) -> bool:
+    return isinstance(day, Mapping) and isinstance(day.get("current_city"), str)
