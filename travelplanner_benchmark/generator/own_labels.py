@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -14,11 +15,11 @@ from ..dataset import LEVELS
 from ..sample import sample_folder
 from ..solver import Offers, search, solve, write_plan
 from .options import Day, days_from, read_day, read_integer
-from .plans import filled
+from .plans import Planner
 from .rows import failure_of, origin_of, row_of
 from .trips import cities_visited
 from .wording import request_text
-from .world import Journey, World, journeys
+from .world import Journey, World
 
 _LONGEST_CITY_TRIP = 3
 _LONGEST_TRIP = 7  # as in the benchmark. The search over a state grows fast beyond it
@@ -84,16 +85,16 @@ def make_query(
     world = World(open_database(sample_folder() if database == "auto" and org in SAMPLE_CITIES else database))
     _require_a_trip(query, world, cities)
 
-    route = journeys(org, cities, trip_dates) if cities else _cheapest_route(query, world)
+    route = _even_route(org, cities, trip_dates) if cities else _cheapest_route(query, world)
     # With no plan on any route, the reason is about the whole database, and not about the cities that are listed.
     reason = None if route else solve(query, database=world.database).reason
-    route = route or journeys(org, _destinations(query, world)[: query.visiting_city_number], trip_dates)
+    route = route or _even_route(org, _destinations(query, world)[: query.visiting_city_number], trip_dates)
     random = Random(f"{read_integer('seed', seed)} {query.digest}")
     query = replace(query, text=request_text(query, random), reference=Reference(world.reference(route)))
     offers, origin = Offers(query, ROW_ALONE), origin_of(world.database)
     if (best := search(offers).best) is None:
         return MadeQuery(row_of(query, origin, None, None), False, reason or solve(query).reason)
-    solution = write_plan(filled(best, offers, random).days)
+    solution = write_plan(Planner(offers, random).fill(best, query.budget).days)
     if failure := failure_of(solution, query, world.database):
         raise InputError(f"The cheapest plan can't be written so that it passes. {failure} Choose other cities.")
     return MadeQuery(row_of(query, origin, solution, best.cost), True, None)
@@ -142,6 +143,12 @@ def _require_a_trip(query: Query, world: World, cities: Sequence[str] | None) ->
         raise InputError(f"visiting_city_number is {wanted}, but this trip to {query.dest} can visit at most {most}.")
     if cities is not None and not len(set(cities) & set(possible)) == len(cities) == wanted:
         raise InputError(f"cities must be {wanted} different ones of {listed(possible)}, not {quoted(cities)}.")
+
+
+def _even_route(org: str, cities: Sequence[str], dates: Sequence[str]) -> list[Journey]:
+    """A round trip through the cities, which share the nights as evenly as they can."""
+    travel_days = (dates[leg * (len(dates) - 1) // len(cities)] for leg in range(len(cities) + 1))
+    return [Journey(*leg, date) for leg, date in zip(pairwise([org, *cities, org]), travel_days, strict=True)]
 
 
 def _cheapest_route(query: Query, world: World) -> list[Journey] | None:

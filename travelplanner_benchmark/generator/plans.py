@@ -1,114 +1,120 @@
 """Makes the kind of plan that a person would: not the cheapest, and with something to do on travel days."""
 
-import math
 from collections.abc import Sequence
 from random import Random
+from typing import TypeVar
 
-from travelplanner_metric.data import MEALS, SELF_DRIVING, TAXI
+from travelplanner_metric.data import FLIGHT, MEALS, SELF_DRIVING, TAXI
 
 from ..solver import Booking, Fare, Meal, Offers, PlannedDay, Room
 from .world import NIGHTS_IN_A_CITY, Journey
 
 _SIGHTS_IN_TOWN = 2
+# A planner takes the cheapest of this many offers, seen at random. With these, budgets are as loose as the benchmark's.
+_OFFERS_COMPARED = {"easy": (1, 1, 2, 4), "medium": (1, 1, 2, 4), "hard": (2, 4, 8)}
+
+_Offer = TypeVar("_Offer")
 
 
 def rooms_for_a_stay(offers: Offers, city: str) -> list[Room]:
     return [room for room in offers.rooms(city) if room.minimum_nights <= NIGHTS_IN_A_CITY]
 
 
-def ordinary_booking(offers: Offers, route: Sequence[Journey], random: Random) -> Booking | None:
-    """Any suitable transport and rooms, and meals for the days in town. None if it finds none for something."""
-    cities = [journey.destination for journey in route[:-1]]
-    rooms = [rooms_for_a_stay(offers, city) for city in cities]
-    if not all(rooms) or not (fares := _fares(offers, route, random)) or not (menus := _menus(offers, cities, random)):
-        return None
-    stays = [random.choice(suitable) for suitable in rooms]
-    days = []
-    for journey, fare, room, menu in zip(route, fares, stays, menus, strict=False):
-        in_town, on_arrival = menu[: len(MEALS)], menu[len(MEALS) :]
-        arrival_meals = [None] * (len(MEALS) - len(on_arrival)) + [meal.text for meal in on_arrival]
-        days.append(PlannedDay(journey[:2], fare.text, arrival_meals, (), room.text))
-        days.append(PlannedDay((journey.destination,), None, [meal.text for meal in in_town], (), room.text))
-    days.append(PlannedDay(route[-1][:2], fares[-1].text))
-    booked: list[Fare | Room | Meal] = [*fares, *stays * NIGHTS_IN_A_CITY, *(meal for menu in menus for meal in menu)]
-    return Booking(days, sum(item.cost for item in booked), sum(item.official_cost for item in booked))
+class Planner:
+    def __init__(self, offers: Offers, random: Random) -> None:
+        self._offers, self._random = offers, random
+        self._compared = random.choice(_OFFERS_COMPARED[offers.query.level or "easy"])
 
-
-def _fares(offers: Offers, route: Sequence[Journey], random: Random) -> list[Fare] | None:
-    """One's own car throughout, or else flights, with a taxi only where there is no flight."""
-    legs = [offers.fares(journey[:2], journey.date) for journey in route]
-    by_car = [[fare for fare in leg if fare.mode == SELF_DRIVING] for leg in legs]
-    by_taxi = [[fare for fare in leg if fare.mode == TAXI] for leg in legs]
-    by_air = [[fare for fare in leg if fare.mode not in (SELF_DRIVING, TAXI)] for leg in legs]
-    mixed = [flights or taxis for flights, taxis in zip(by_air, by_taxi, strict=True)]
-    way = next(filter(all, (by_air, by_car, mixed)), None)
-    return [random.choice(fares) for fares in way] if way else None
-
-
-def _menus(offers: Offers, cities: Sequence[str], random: Random) -> list[list[Meal]] | None:
-    """For each city, at least a day's meals. Together they serve every wanted cuisine."""
-    menus: dict[str, list[Meal]] = {city: [] for city in cities}
-    served = 0
-    for bits in offers.cuisine_bits.values():
-        if served & bits != bits:
-            serving = [(city, meal) for city in cities for meal in offers.meals(city) if meal.cuisines & bits == bits]
-            if not serving:
-                return None
-            city, meal = random.choice(serving)
-            menus[city].append(meal)
-            served |= meal.cuisines
-    for city, menu in menus.items():
-        others = [meal for meal in offers.meals(city) if meal not in menu]
-        lacking = max(0, len(MEALS) - len(menu))
-        if len(others) < lacking:
+    def book(self, route: Sequence[Journey]) -> Booking | None:
+        """Transport, rooms, and the meals that the rules ask for. None if the route lacks one of them."""
+        cities = [journey.destination for journey in route[:-1]]
+        rooms = [rooms_for_a_stay(self._offers, city) for city in cities]
+        if not all(rooms) or not (fares := self._fares(route)) or not (menus := self._menus(cities)):
             return None
-        menu += random.sample(others, lacking)
-    return list(menus.values())
+        stays = list(map(self._pick, rooms))
+        days = []
+        for journey, fare, room, menu in zip(route, fares, stays, menus, strict=False):
+            texts = [meal.text for meal in menu]
+            in_town, on_arrival = texts[: len(MEALS)], texts[len(MEALS) :]
+            gap = [None] * (len(MEALS) - len(on_arrival))
+            days.append(PlannedDay(journey[:2], fare.text, [*gap, *on_arrival], (), room.text))
+            days.append(PlannedDay((journey.destination,), None, in_town, (), room.text))
+        days.append(PlannedDay(route[-1][:2], fares[-1].text))
+        booked: list[Fare | Room | Meal] = [*fares, *stays * NIGHTS_IN_A_CITY, *(m for menu in menus for m in menu)]
+        return Booking(days, sum(item.cost for item in booked), sum(item.official_cost for item in booked))
 
+    def fill(self, booking: Booking, budget: float) -> Booking:
+        """With sights on every day, and all the meals on travel days that the budget and the cities allow."""
+        meals = [[*day.meals, *[None] * (len(MEALS) - len(day.meals))] for day in booking.days]
+        eaten = {text for texts in meals for text in texts}
+        cost, official_cost = booking.cost, booking.official_cost
+        # Dinners come first, so that a tight budget is spread over the days.
+        for slot in reversed(range(len(MEALS))):
+            for day, texts in zip(booking.days, meals, strict=True):
+                if texts[slot] is not None:
+                    continue
+                affordable = [
+                    meal
+                    for meal in self._offers.meals(self._away(day)[0 if slot == 0 else -1])
+                    if cost + meal.cost <= budget and official_cost + meal.official_cost <= budget
+                    if meal.text not in eaten
+                ]
+                if affordable:
+                    meal = self._pick(affordable)
+                    texts[slot], cost, official_cost = meal.text, cost + meal.cost, official_cost + meal.official_cost
+                    eaten.add(meal.text)
+        days = zip(booking.days, meals, self._sights(booking.days), strict=True)
+        return Booking([day._replace(meals=texts, attractions=seen) for day, texts, seen in days], cost, official_cost)
 
-def filled(booking: Booking, offers: Offers, random: Random) -> Booking:
-    """With sights on every day, and all the meals on travel days that the budget and the cities allow."""
-    home = offers.query.org
-    sights = _with_sights(booking.days, offers, random)
-    meals = [[*day.meals, *[None] * (len(MEALS) - len(day.meals))] for day in booking.days]
-    eaten = {text for texts in meals for text in texts}
-    cost, official_cost = booking.cost, booking.official_cost
-    # Dinners come first, so that a tight budget is spread over the days.
-    for slot in reversed(range(len(MEALS))):
-        for day, texts in zip(booking.days, meals, strict=True):
-            away = [city for city in day.cities if city != home]
-            if texts[slot] is not None:
-                continue
-            left, official_left = offers.query.budget - cost, offers.query.budget - official_cost
-            affordable = [
-                meal
-                for meal in offers.meals(away[0] if slot == 0 else away[-1])
-                if meal.cost <= left and meal.official_cost <= official_left and meal.text not in eaten
-            ]
-            if affordable:
-                meal = random.choice(affordable)
-                texts[slot], cost, official_cost = meal.text, cost + meal.cost, official_cost + meal.official_cost
-                eaten.add(meal.text)
-    days = [day._replace(meals=m, attractions=s) for day, m, s in zip(booking.days, meals, sights, strict=True)]
-    return Booking(days, cost, official_cost)
+    def _pick(self, cheapest_first: Sequence[_Offer]) -> _Offer:
+        return cheapest_first[min(self._random.randrange(len(cheapest_first)) for _ in range(self._compared))]
 
+    def _away(self, day: PlannedDay) -> list[str]:
+        """The row lists nothing at home."""
+        return [city for city in day.cities if city != self._offers.query.org]
 
-def _with_sights(days: Sequence[PlannedDay], offers: Offers, random: Random) -> list[list[str]]:
-    """Each day's. Days in town need one, so they are served first, and get their second last."""
-    cities = [day.cities[0] if day.cities[-1] == offers.query.org else day.cities[-1] for day in days]
-    unseen = {}
-    for city in dict.fromkeys(cities):
-        attractions = offers.attractions(city)
-        unseen[city] = random.sample(attractions, len(attractions))
-    in_town = [number for number, day in enumerate(days) if len(day.cities) == 1]
-    travelling = [number for number, day in enumerate(days) if len(day.cities) == 2]
-    sights: list[list[str]] = [[] for _ in days]
-    for number in (*in_town, *travelling, *in_town * (_SIGHTS_IN_TOWN - 1)):
-        if unseen[cities[number]]:
-            sights[number].append(unseen[cities[number]].pop())
-    return sights
+    def _fares(self, route: Sequence[Journey]) -> list[Fare] | None:
+        """One's own car throughout, or else flights, with a taxi where there is none."""
+        legs = [self._offers.fares(journey[:2], journey.date) for journey in route]
+        cars, flights, taxis = (
+            [[fare for fare in leg if fare.mode == mode] for leg in legs] for mode in (SELF_DRIVING, FLIGHT, TAXI)
+        )
+        ways = [cars] if all(cars) else []
+        without_a_car = [by_air or by_taxi for by_air, by_taxi in zip(flights, taxis, strict=True)]
+        # Nobody who can drive takes a taxi to another state.
+        if all(without_a_car) and (not ways or (flights[0] and flights[-1])):
+            ways.append(without_a_car)
+        return list(map(self._pick, self._pick(ways))) if ways else None
 
+    def _menus(self, cities: Sequence[str]) -> list[list[Meal]] | None:
+        """For each city, at least a day's meals. Together they serve every wanted cuisine."""
+        offers, served = self._offers, 0
+        menus: dict[str, list[Meal]] = {city: [] for city in cities}
+        for bits in offers.cuisine_bits.values():
+            if served & bits != bits:
+                serving = [
+                    (meal, city) for city in cities for meal in offers.meals(city) if meal.cuisines & bits == bits
+                ]
+                if not serving:
+                    return None
+                meal, city = self._pick(sorted(serving))
+                menus[city].append(meal)
+                served |= meal.cuisines
+        for city, menu in menus.items():
+            while len(menu) < len(MEALS):
+                if not (others := [meal for meal in offers.meals(city) if meal not in menu]):
+                    return None
+                menu.append(self._pick(others))
+        return list(menus.values())
 
-def rounded_up(amount: float, step: int) -> int:
-    """Rounding first keeps 1.1 times 100 from becoming 111."""
-    return max(1, math.ceil(round(amount / step, 9))) * step
+    def _sights(self, days: Sequence[PlannedDay]) -> list[list[str]]:
+        """Each day's. Days in town need one, so they are served first, and get their second last."""
+        cities = [self._away(day)[-1] for day in days]
+        unseen = {city: list(self._offers.attractions(city)) for city in dict.fromkeys(cities)}
+        in_town = [number for number, day in enumerate(days) if len(day.cities) == 1]
+        travelling = [number for number, day in enumerate(days) if len(day.cities) == 2]
+        sights: list[list[str]] = [[] for _ in days]
+        for number in (*in_town, *travelling, *in_town * (_SIGHTS_IN_TOWN - 1)):
+            if left := unseen[cities[number]]:
+                sights[number].append(left.pop(self._random.randrange(len(left))))
+        return sights

@@ -16,12 +16,12 @@ from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_databas
 from ..dataset import Source, is_sample_source
 from ..sample import sample_folder
 from ..solver import Offers, search, write_plan
-from .labels import draw_constraints, draw_kinds, draw_party
+from .labels import Outline, draw_constraints, draw_outline
 from .official import SAMPLE_TRIPS, trips_to_avoid
 from .options import Day, days_from, read_integer, read_options
-from .plans import filled, ordinary_booking, rooms_for_a_stay, rounded_up
+from .plans import Planner, rooms_for_a_stay
 from .rows import failure_of, origin_of, row_of
-from .trips import HELD_OUT_SPLIT, Trip, TripList, cities_at, cities_visited
+from .trips import HELD_OUT_SPLIT, Trip, TripList, cities_at, cities_visited, find_route
 from .wording import request_text
 from .world import Journey, World
 
@@ -29,13 +29,8 @@ _SPLITS = ("train", HELD_OUT_SPLIT)
 _BUDGET_STEP = 100
 _MOST_USES_OF_A_TRIP = 25  # at one level. Beyond that, a set is mostly repeats
 _DRAWS_FOR_A_TRIP = 12
-_TRIPS_FOR_THE_SAME_KINDS = 8
+_TRIPS_FOR_AN_OUTLINE = 8
 _TRIPS_FOR_A_QUERY = 100
-
-
-def tables_option(database: DatabaseOption, source: Source) -> DatabaseOption:
-    """As in every command, the sample as the source brings its own database."""
-    return sample_folder() if database == "auto" and is_sample_source(source) else database
 
 
 class QueryGenerator:
@@ -56,7 +51,7 @@ class QueryGenerator:
         dates: Sequence[Day] | None = None,
     ) -> None:
         self.options = read_options(seed, levels, days, dates, slack)
-        self._database = tables_option(database, source)
+        self._database = sample_folder() if database == "auto" and is_sample_source(source) else database
         world = World(open_database(self._database))
         self.dates = self.options.dates or world.usual_dates()
         self.origin = origin_of(world.database)
@@ -78,21 +73,19 @@ class QueryGenerator:
         position, turn = divmod(index, len(self._turns))
         level, days = self._turns[turn]
         random = Random(f"{self.options.seed} {split} {index}")
-        # What is drawn again favours what is easy to solve, so the party and the kinds of constraint are kept.
-        people, kinds = draw_party(level, random), draw_kinds(level, random)
+        outline = draw_outline(level, random)
         problems: Counter[str] = Counter()
         for number, trip in enumerate(self._trips(split, level, days, position, random), 1):
             if any(trip in trips for trips in self.avoided.values()):
                 problems["The trip is one of the source's."] += 1
                 continue
             for _ in range(_DRAWS_FOR_A_TRIP):
-                constraints = draw_constraints(level, kinds, people, random)
-                made = self._attempt(trip, level, people, constraints, random)
+                made = self._attempt(trip, outline, random)
                 if not isinstance(made, str):
                     return {**made, "sample_id": index + 1, "split": split}
                 problems[made] += 1
-            if number % _TRIPS_FOR_THE_SAME_KINDS == 0:
-                people, kinds = draw_party(level, random), draw_kinds(level, random)
+            if number % _TRIPS_FOR_AN_OUTLINE == 0:  # the tables may allow none like it
+                outline = draw_outline(level, random)
         raise InputError(
             f"The database has too few trips for a {level} {days}-day query: {_TRIPS_FOR_A_QUERY} tries gave none. "
             f"The usual cause: {problems.most_common(1)[0][0]} Choose other levels, lengths, dates or tables."
@@ -110,51 +103,50 @@ class QueryGenerator:
             if found < needed:
                 raise InputError(self._too_few_trips(split, days, found, count))
 
-    def _attempt(
-        self, trip: Trip, level: str, people: int, constraints: dict[str, Any], random: Random
-    ) -> dict[str, Any] | str:
+    def _attempt(self, trip: Trip, outline: Outline, random: Random) -> dict[str, Any] | str:
         """The row, or what was in the way."""
-        days = len(trip.dates)
+        world, days = self._world, len(trip.dates)
         query = Query(
+            **trip._asdict(),
+            **draw_constraints(outline, random),
+            days=days,
+            visiting_city_number=cities_visited(days),
+            people_number=outline.people,
+            level=outline.level,
+            budget=math.inf,
+            reference=Reference(),
             sample_id=None,
             split=None,
             text=None,
-            level=level,
-            reference=Reference(),
-            **trip._asdict(),
-            **{**constraints, "cuisine": tuple(constraints["cuisine"] or ()) or None},
-            days=days,
-            visiting_city_number=cities_visited(days),
-            people_number=people,
-            budget=math.inf,
         )
-        in_database = Offers(query, self._world.database)
-        cities = [city for city in cities_at(self._world, trip.dest, days) if rooms_for_a_stay(in_database, city)]
-        if len(cities) < query.visiting_city_number:
-            return "Too few cities have a suitable room for two nights."
-        route = next(self._world.routes(trip.org, cities, trip.dates, query.transportation, random), None)
+        offers = Offers(query, world.database)
+
+        def is_open(journey: Journey) -> bool:
+            has_a_bed = journey.destination == trip.org or rooms_for_a_stay(offers, journey.destination)
+            return bool(has_a_bed) and world.has_transport(journey, query.transportation)
+
+        cities = cities_at(world, trip.dest, days)
+        route = find_route(trip, random.sample(cities, len(cities)), is_open)
         if route is None:
-            return "No route has the allowed transport."
-        return self._solved(replace(query, reference=Reference(self._world.reference(route))), route, random)
+            return "No route has the allowed transport, and a suitable room for two nights in each city."
+        return self._solved(replace(query, reference=Reference(world.reference(route))), route, random)
 
     def _solved(self, query: Query, route: Sequence[Journey], random: Random) -> dict[str, Any] | str:
         offers = Offers(query, ROW_ALONE)
-        if (plan := ordinary_booking(offers, route, random)) is None:
+        planner = Planner(offers, random)
+        if (ordinary := planner.book(route)) is None:
             return "The route lacks restaurants, a wanted cuisine, or transport of one kind."
-        best = search(offers).best
-        if best is None:
+        if (best := search(offers).best) is None:
             return "The strict rules allow no plan on the route."
         if self.options.slack is None:
-            plan = filled(plan, offers, random)
-            budget = rounded_up(max(plan.cost, plan.official_cost), _BUDGET_STEP)
+            plan = planner.fill(ordinary, math.inf)
+            budget = _rounded_up(max(plan.cost, plan.official_cost), _BUDGET_STEP)
         else:
-            budget = rounded_up(best.cost * self.options.slack, 1)
+            budget = _rounded_up(best.cost * self.options.slack, 1)
+            plan = planner.fill(best, budget)
         if best.official_cost > budget:  # the optimum within the budget would then be another plan
             return "The official rules bill the cheapest plan above the budget."
-        query = replace(query, budget=budget)
-        if self.options.slack is not None:
-            plan = filled(best, Offers(query, ROW_ALONE), random)
-        solution = write_plan(plan.days)
+        query, solution = replace(query, budget=budget), write_plan(plan.days)
         if failure := failure_of(solution, query, self._world.database):
             return failure
         return row_of(replace(query, text=request_text(query, random)), self.origin, solution, best.cost)
@@ -211,3 +203,8 @@ class QueryGenerator:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**{name: value for name, value in vars(self).items() if name != "_world"}, "_lists": {}}
+
+
+def _rounded_up(amount: float, step: int) -> int:
+    """Rounding first keeps 1.1 times 100 from becoming 111."""
+    return max(1, math.ceil(round(amount / step, 9))) * step

@@ -5,12 +5,12 @@ Going down such a list, where drawing at random would do, means that no trip com
 
 import hashlib
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
-from .world import NIGHTS_IN_A_CITY, World
+from .world import NIGHTS_IN_A_CITY, Journey, World
 
 HELD_OUT_SPLIT = "validation"
 _ONE_HELD_OUT_IN = 5
@@ -31,6 +31,22 @@ def cities_visited(days: int) -> int:
 def cities_at(world: World, dest: str, days: int) -> list[str]:
     """Those where a trip to that city or state could stay."""
     return list(filter(world.can_stay, [dest] if cities_visited(days) == 1 else world.cities_of[dest]))
+
+
+def find_route(trip: Trip, cities: Sequence[str], is_open: Callable[[Journey], bool]) -> list[Journey] | None:
+    """The first round trip whose journeys are all open, with two nights in each city that it visits."""
+    *outward, last_day = trip.dates[::NIGHTS_IN_A_CITY]
+
+    def going_on(stops: list[str]) -> list[Journey] | None:
+        if len(stops) > len(outward):
+            return [way_home] if is_open(way_home := Journey(stops[-1], trip.org, last_day)) else None
+        for city in cities:
+            journey = Journey(stops[-1], city, outward[len(stops) - 1])
+            if city not in stops and is_open(journey) and (rest := going_on([*stops, city])):
+                return [journey, *rest]
+        return None
+
+    return going_on([trip.org])
 
 
 class TripList:
@@ -67,7 +83,7 @@ class TripList:
         state = world.states[trip.dest] if cities_visited(self._days) == 1 else trip.dest
         if world.states[trip.org] == state or self._split_of(trip) != self._split or trip in self._left_out:
             return False
-        return next(world.routes(trip.org, cities_at(world, trip.dest, self._days), trip.dates), None) is not None
+        return find_route(trip, cities_at(world, trip.dest, self._days), world.has_transport) is not None
 
     def _split_of(self, trip: Trip) -> str:
         """It depends on no seed or option, so no held-out trip is ever in a training split from the same cities."""

@@ -1,10 +1,8 @@
 """What the generator asks of the tables: where one can stay, how to get there, and what a row lists for a route."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import pairwise
-from random import Random
 from typing import NamedTuple
 
 from travelplanner_metric.core import InputError, warn
@@ -35,12 +33,6 @@ class Journey(NamedTuple):
     origin: str
     destination: str
     date: str
-
-
-def journeys(org: str, cities: Sequence[str], dates: Sequence[str]) -> list[Journey]:
-    """A round trip through the cities, which share the nights as evenly as they can."""
-    travel_days = (dates[leg * (len(dates) - 1) // len(cities)] for leg in range(len(cities) + 1))
-    return [Journey(*leg, date) for leg, date in zip(pairwise([org, *cities, org]), travel_days, strict=True)]
 
 
 class World:
@@ -74,20 +66,8 @@ class World:
             return self.flight_dates[0], self.flight_dates[-1]
         return BENCHMARK_DATES
 
-    def routes(
-        self,
-        org: str,
-        cities: Sequence[str],
-        dates: Sequence[str],
-        ban: str | None = None,
-        random: Random | None = None,
-    ) -> Iterator[list[Journey]]:
-        """The round trips that have transport, with two nights in each of some of these cities."""
-
-        def is_open(journey: Journey) -> bool:
-            return self._road(journey) is not None or (ban != "no flight" and bool(self._flights_on(journey)))
-
-        return _round_trips(org, [org], list(cities), dates[::NIGHTS_IN_A_CITY], is_open, random)
+    def has_transport(self, journey: Journey, ban: str | None = None) -> bool:
+        return self._road(journey) is not None or (ban != "no flight" and bool(self._flights_on(journey)))
 
     def reference(self, route: Sequence[Journey]) -> list[Entry]:
         entries = [entry for journey in route[:-1] for entry in self._city_entries(journey.destination)]
@@ -114,26 +94,6 @@ class World:
 
     def _places(self, kind: str, city: str) -> Sequence[object]:
         return (self.database.places(kind) or {}).get(city, NO_PLACES).rows
-
-
-def _round_trips(
-    org: str,
-    stops: list[str],
-    cities: list[str],
-    travel_days: Sequence[str],
-    is_open: Callable[[Journey], bool],
-    random: Random | None,
-) -> Iterator[list[Journey]]:
-    """The ways to go on from the stops so far."""
-    date, *later = travel_days
-    if not later:
-        if is_open(way_home := Journey(stops[-1], org, date)):
-            yield [way_home]
-        return
-    for city in random.sample(cities, len(cities)) if random else cities:
-        if city not in stops and is_open(journey := Journey(stops[-1], city, date)):
-            for rest in _round_trips(org, [*stops, city], cities, later, is_open, random):
-                yield [journey, *rest]
 
 
 def _require_tables(database: Database) -> None:
