@@ -118,6 +118,15 @@ def _rows() -> Rows:
     return {split: real_data.rows(split) for split in ("train", "validation")}
 
 
+def table_row(run: str, n: Counter[str]) -> str:
+    return (
+        f"| {run} | {n['answers']:,} | {n['same verdicts'] / 8 / n['answers']:.1%} "
+        f"| {n['all verdicts same'] / n['answers']:.1%} | {n['same values'] / n['values']:.1%} "
+        f"| {n['same costs']}/{n['converted costs']} | {n['kept passes']}/{n['converted passes']} "
+        f"| {n['parser-only passes']} |"
+    )
+
+
 def agreement() -> None:
     runs = {run: compare(answers, _rows(), str(real_data.DATABASE)) for run, answers in real_data.answers().items()}
     total = sum(runs.values(), Counter[str]())
@@ -125,12 +134,7 @@ def agreement() -> None:
     print("|---" + "|--:" * 7 + "|")
     for run, n in [*runs.items(), ("**All**", total)]:
         if n["answers"]:
-            print(
-                f"| {run} | {n['answers']:,} | {n['same verdicts'] / 8 / n['answers']:.1%} "
-                f"| {n['all verdicts same'] / n['answers']:.1%} | {n['same values'] / n['values']:.1%} "
-                f"| {n['same costs']}/{n['converted costs']} | {n['kept passes']}/{n['converted passes']} "
-                f"| {n['parser-only passes']} |"
-            )
+            print(table_row(run, n))
     print("\n| " + " | ".join(f"`{field}`" for field in PLAN_FIELDS) + " |\n" + "|--:" * 7 + "|")
     print("| " + " | ".join(f"{total[f'same {field}'] / total[field]:.1%}" for field in PLAN_FIELDS) + " |\n")
     print(f"Undelivered: {total['undelivered']}. Both plans have a cost: {total['both costs']}.")

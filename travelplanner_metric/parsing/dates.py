@@ -3,30 +3,38 @@
 import re
 from collections.abc import Sequence
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+from .vocabulary import MONTH_NAMES, ORDINALS, one_of
+
+_MONTHS = [name[:3].lower() for name in MONTH_NAMES]
 _HEADING = re.compile(
-    r"\W{0,8}(?:\d\d?\. \W{0,4})?(?:date:\W{0,4}|on (?:the )?)?(?:[a-z]{3,6}day,? )?"
-    rf"(?:(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?\b(?:,? \d{{4}})?|\d{{4}}-(?P<iso>\d\d-\d\d)"
-    rf"|(?P<ordinal>{'|'.join(_ORDINALS)}) day\b|day (?P<number>\d\d?)\b)",
-    re.IGNORECASE | re.ASCII,
+    rf"""\W{{0,8}} (?:\d\d?\.\ \W{{0,4}})?                      # markup, and a list's "1. "
+    (?: date:\W{{0,4}} | on\ (?:the\ )? )?
+    (?: [a-z]{{3,6}}day,?\ )?                                   # Friday,
+    (?: (?P<month>{one_of(*_MONTHS)}) [a-z]{{0,6}}\.?
+        \ (?P<day>\d\d?) (?:st|nd|rd|th)?\b (?:,?\ \d{{4}})?    # May 2nd, 2031
+      | \d{{4}}-(?P<iso>\d\d-\d\d)                              # 2031-05-02
+      | (?P<ordinal>{one_of(*ORDINALS)})\ day\b                 # second day
+      | day\ (?P<number>\d\d?)\b                                # day 2
+    )""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 
 
-def numbered(lines: list[str], dates: Sequence[str]) -> list[str]:
+def with_day_headings(lines: list[str], dates: Sequence[str]) -> list[str]:
     """The lines, with `Day 2` in place of the trip's second date. With no dates given, the text's own count."""
-    numbers = {date[5:]: number for number, date in enumerate(dates, 1)}
+    number_of_date = {date.partition("-")[2]: number for number, date in enumerate(dates, 1)}
     result = []
     for line in lines:
-        if line and (found := _HEADING.match(line)):
-            if found["number"]:
-                number = int(found["number"])
-            elif found["ordinal"]:
-                number = _ORDINALS.index(found["ordinal"].lower()) + 1
-            else:
-                date = found["iso"] or f"{_MONTHS.index(found['month'][:3].lower()) + 1:02}-{int(found['day']):02}"
-                number = numbers.setdefault(date, len(numbers) + 1)
-            line = f"Day {number}: {line[found.end() :]}"
+        if line and (heading := _HEADING.match(line)):
+            line = f"Day {_number(heading, number_of_date)}: {line[heading.end() :]}"
         result.append(line)
     return result
+
+
+def _number(heading: re.Match[str], number_of_date: dict[str, int]) -> int:
+    if heading["number"]:
+        return int(heading["number"])
+    if heading["ordinal"]:
+        return ORDINALS.index(heading["ordinal"].lower()) + 1
+    date = heading["iso"] or f"{_MONTHS.index(heading['month'].lower()) + 1:02}-{int(heading['day']):02}"
+    return number_of_date.setdefault(date, len(number_of_date) + 1)

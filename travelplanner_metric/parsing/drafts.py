@@ -4,45 +4,69 @@ from typing import Any
 
 from ..data import FIELDS, PLAN_FIELDS, Request
 from .days import written_days
-from .json_plans import JsonDraft, json_drafts, number_of
+from .json_drafts import JsonDraft, json_drafts, number_of
+from .json_shapes import in_upstream_format
 from .names import names_of
-from .outline import Section, text_drafts
-from .shapes import in_shape
+from .sections import Section, text_drafts
 
-_SHORTEST_TRIP = 3
-_TRIES = 8
+_SHORTEST_TRIP = 3  # days
+_MOST_DRAFTS_TRIED = 8
+# The labels that each day of a text needs, on average, to replace a plan in JSON.
+_LABELS_TO_REPLACE_FULL_JSON = 5
+_LABELS_TO_REPLACE_PARTIAL_JSON = 2
+_MOST_SENTENCES_COUNTED = 4  # of one day
+_SENTENCE_WEIGHT = 0.5  # where a label weighs 1
+_RECAP_SHARE = 0.5  # a draft is a recap if it says less than this share of what the fullest says about each day
 
 
-def last_full_plan(text: str, request: Request | None, is_wrapped: bool = False) -> list[Any]:
+def last_full_plan(text: str, request: Request | None, *, is_wrapped: bool = False) -> list[Any]:
     literals, wrapped = json_drafts(text)
-    if not literals and wrapped and not is_wrapped and (days := last_full_plan("\n".join(wrapped), request, True)):
+    if literals:
+        return _plan_among(text, literals, request)
+    if wrapped and not is_wrapped and (days := last_full_plan("\n".join(wrapped), request, is_wrapped=True)):
         return days
-    if not literals and "{\\n" in text:  # line breaks that were escaped once too often
-        literals, _ = json_drafts(text := text.replace("\\n", "\n").replace('\\"', '"'))
+    if "{\\n" in text:  # line breaks that were escaped once too often
+        text = text.replace("\\n", "\n").replace('\\"', '"')
+        literals, _ = json_drafts(text)
+    return _plan_among(text, literals, request)
+
+
+def _plan_among(text: str, literals: list[JsonDraft], request: Request | None) -> list[Any]:
+    """A bill in JSON is the plan only if the text around it has fewer days."""
     plans = [draft for draft in literals if not draft.is_bill()]
-    if literals and not plans:
-        around = zip([0, *(bill.end for bill in literals)], [*(bill.start for bill in literals), None], strict=True)
-        rest = "\n".join(text[start:end] for start, end in around)
-        days = _last_plan(rest, [], request)
-        return days if len(days) >= max(map(_length, literals)) else _last_plan("", literals, request)
-    return _last_plan(text, plans, request)
+    if plans or not literals:
+        return _last_plan(text, plans, request)
+    around = zip([0, *(bill.end for bill in literals)], [*(bill.start for bill in literals), None], strict=True)
+    days = _last_plan("\n".join(text[start:end] for start, end in around), [], request)
+    return days if len(days) >= max(map(_length, literals)) else _last_plan("", literals, request)
 
 
 def _last_plan(text: str, literals: list[JsonDraft], request: Request | None) -> list[Any]:
     literal = _last_full_literal(literals, request)
-    is_full = literal is not None and _is_full(literal, request)
-    # Only what follows a full plan can replace it.
-    rest = text[literal.end :] if literal and is_full else text
-    may_hold_plan = not is_full or (rest.count("\n") > 2 and "day" in rest.lower())
-    needed = _days_to_outweigh(literal, is_full, request) if literal else 0
-    drafts = text_drafts(rest, names_of(request), request.dates if request else (), needed) if may_hold_plan else []
-    for sections in _by_preference(_without_bills(drafts, is_full), request)[:_TRIES]:
-        if literal and not _outweighs(sections, needed, is_full):
+    if literal is None:
+        return _plan_in_text(text, request)
+    if not _is_full(literal, request):
+        days = _plan_in_text(text, request, _length(literal) + 1, _LABELS_TO_REPLACE_PARTIAL_JSON)
+    elif (rest := text[literal.end :]).count("\n") >= _SHORTEST_TRIP and "day" in rest.lower():
+        # Only what follows a full plan can replace it.
+        fewest_days = request.days if request else _length(literal)
+        days = _plan_in_text(rest, request, fewest_days, _LABELS_TO_REPLACE_FULL_JSON, follows_a_plan=True)
+    else:
+        days = []
+    return days or in_upstream_format(literal.days, request)
+
+
+def _plan_in_text(
+    text: str, request: Request | None, fewest_days: int = 0, fewest_labels: int = 0, *, follows_a_plan: bool = False
+) -> list[Any]:
+    drafts = text_drafts(text, names_of(request), request.dates if request else (), fewest_days)
+    for sections in _by_preference(_without_bills(drafts, follows_a_plan), request)[:_MOST_DRAFTS_TRIED]:
+        if fewest_days and (len(sections) < fewest_days or _labels(sections) < fewest_labels * len(sections)):
             break
         days = written_days(sections, request)
         if any(day[field] != "-" for day in days for field in FIELDS) or _labels(sections) >= len(FIELDS):
-            return list(days)
-    return in_shape(literal.days, request) if literal else []
+            return days
+    return []
 
 
 def _length(draft: JsonDraft) -> int:
@@ -67,8 +91,9 @@ def _labels(sections: list[Section]) -> int:
 
 def _weight(sections: list[Section]) -> float:
     """How much a draft says about a day. A recap says much less than the plan that it follows."""
-    sentences = sum(min(sum(entry.field is None for entry in section.entries), 4) for section in sections)
-    return (_labels(sections) + sentences / 2) / len(sections)
+    sentences = (sum(entry.field is None for entry in section.entries) for section in sections)
+    counted = sum(min(count, _MOST_SENTENCES_COUNTED) for count in sentences)
+    return (_labels(sections) + counted * _SENTENCE_WEIGHT) / len(sections)
 
 
 def _without_bills(drafts: list[list[Section]], follows_a_plan: bool) -> list[list[Section]]:
@@ -87,19 +112,8 @@ def _by_preference(drafts: list[list[Section]], request: Request | None) -> list
     """Full drafts from the last to the first, then the others from the longest."""
     if len(drafts) < 2:
         return drafts
-    weights = list(map(_weight, drafts))
-    heaviest = max(weight * len(draft) for draft, weight in zip(drafts, weights, strict=True))
-    typical = next(weight for draft, weight in zip(drafts, weights, strict=True) if weight * len(draft) == heaviest)
-    plans = [draft for draft, weight in zip(drafts, weights, strict=True) if weight >= typical / 2]
+    fullest = max(drafts, key=lambda draft: _weight(draft) * len(draft))
+    least_weight = _weight(fullest) * _RECAP_SHARE
+    plans = [draft for draft in drafts if _weight(draft) >= least_weight]
     plans.reverse()
     return sorted(plans, key=lambda draft: -min(len(draft), request.days if request else len(draft)))
-
-
-def _days_to_outweigh(literal: JsonDraft, is_full: bool, request: Request | None) -> int:
-    """The fewest days with which a draft in text can replace the JSON."""
-    return min(_length(literal), request.days if request else _length(literal)) if is_full else _length(literal) + 1
-
-
-def _outweighs(sections: list[Section], needed: int, is_full: bool) -> bool:
-    """Whether a draft in text, rather than the JSON, is the plan."""
-    return len(sections) >= needed and _labels(sections) >= (5 if is_full else 2) * len(sections)

@@ -1,48 +1,72 @@
-"""The words that answers use for a plan's days and fields."""
+"""Reads the words that stand for a day or a field, and splits a line into its label and value."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
+
+from ..core import Memo
+from ..data import FIELDS, PLAN_FIELDS
+from .vocabulary import DETAIL_LABEL, FIELD_LABELS, GROUP_LABEL, NAME_LABEL, NUMBER_WORDS, USUAL_LABEL, one_of
 
 # Labels that aren't fields. A detail says more about the line above, and a group only gathers other labels.
 NAME, DETAIL, GROUP = "name", "detail", "group"
 LONGEST_LABEL = 60
+_MOST_WORDS_OF_A_DETAIL = 5
+_TAB_WIDTH = 4
 
-_SPELLINGS = {
-    "current_city": r"(?:current ?)?(?:city|cities)|current location|route",
-    "transportation": (
-        r"(?:(?:mode of |intercity |return )?transport(?:ation)?(?: mode)?|travel|transit|getting there"
-        r"|(?:(?:return|outbound|inbound|departure|departing) )?flight(?: number| no)?|self driv(?:ing|e)|taxi|drive)"
-        r"(?: (?:from|to) .+)?"
-    ),
-    "breakfast": r"breakfast|brunch",
-    "lunch": r"lunch",
-    "dinner": r"dinner|supper",
-    "attraction": (
-        r"(?:(?:morning|afternoon|evening|tourist|main) )?(?:attractions?|activity|activities|sightseeing|visit)"
-        r"|sights|things to do|places to visit"
-    ),
-    "accommodation": r"accomm?odations?|lodging|hotel|(?:overnight )?stay|overnight|check in|where to stay",
-    NAME: r"name|(?:restaurant|hotel|property) name|restaurant|place|venue|option",
-    GROUP: r"meals?|dining|food|restaurants|(?:early |late )?(?:morning|afternoon|evening)|night|midday|noon",
-}
+_SPELLINGS = {**FIELD_LABELS, NAME: NAME_LABEL, GROUP: GROUP_LABEL}
 _LABEL = re.compile(
-    "(?:(?:suggested|recommended|selected) )?(?:{})(?: options?| details| suggestions?)?(?: in (?!.* at ).+)?".format(
-        "|".join(f"(?P<{label}>{spelling})" for label, spelling in _SPELLINGS.items())
-    )
+    rf"""(?:(?:suggested|recommended|selected)\ )?
+    (?: {"|".join(f"(?P<{label}>{spelling})" for label, spelling in _SPELLINGS.items())} )
+    (?:\ options? | \ details | \ suggestions?)?
+    (?:\ in\ (?!.*\ at\ ) .+)?      # "lunch in Vexley", but "lunch in Vexley at Café Anchor" is a sentence
+    """,
+    re.VERBOSE,
 )
-_DETAIL = re.compile(
-    r"\b(?:costs?|prices?|fees?|total|subtotal|budget|rating|rate|reviews?|cuisines?|address|phone|website|location"
-    r"|type|rules?|nights|occupancy|amenities|duration|distance|time|deptime|arrtime|date|notes?|tips?|description"
-    r"|mode|admission|latitude|longitude|reason|why|alternatives?|alternatively|check out|departure|arrival)"
-    r"(?:$| (?:for|of|per|in|to|from|number|and|so)\b)"
-)
-_REMARK = re.compile(r"\([^()]*\)")
+_DETAIL = re.compile(rf"\b{DETAIL_LABEL}(?:$| (?:for|of|per|in|to|from|number|and|so)\b)")  # average cost for two
+_BRACKETS = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\W\d_]+")
-_SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")
+_SIGN_OF_A_SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")  # Eat at noon, in good time
 
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-DAY_NUMBER = rf"(?:\d{{1,2}}(?!\d)|(?:{'|'.join(_NUMBER_WORDS)})\b)"
-_DAY_NAME = re.compile(rf"\W*(?:day[ _-]?)?({DAY_NUMBER})(?![-/]\d)", re.IGNORECASE | re.ASCII)
+DAY_NUMBER = rf"(?:\d{{1,2}}(?!\d)|{one_of(*NUMBER_WORDS)}\b)"
+_DAY_NAME = re.compile(rf"\W*(?:day[ _-]?)?({DAY_NUMBER})(?![-/]\d)", re.IGNORECASE | re.ASCII)  # Day 2, but not 2/5
+
+_TIME = r"\d{1,2} (?: :\d\d (?:\ ?[AaPp]\.?[Mm]\.?)? | \ ?[AaPp][Mm] )"
+_LINE_START = re.compile(
+    rf"""(?P<indent>\s*)
+    (?P<bullet> (?: [^\w\s"“'(\[$*]+\ ? | \*\ + | \d{{1,2}}[.)]\ + | \  ){{0,6}} )      # "- ", "* ", "3. " or "## "
+    (?: \*{{0,2}} {_TIME} (?:\ ?[-–]\ ?{_TIME})? [*:]{{0,3}} (?:\ [-–—|])? \  )?        # "**9:00-10 AM** - "
+    """,
+    re.VERBOSE,
+)
+_NEXT_LABEL = re.compile(
+    rf"""(?: [;|,.] | <br> | \ - ) \ ? (?= \ ?\*{{0,2}} (?i:{USUAL_LABEL}) \*{{0,2}}: )   # Café Anchor; Dinner:
+    | (?<!\w) \  (?= \*\*[A-Z][a-z]{{4,13}}: )                                            # ($23) **Dinner:
+    | (?<=[a-z\d-]) \  (?= (?:Transportation|Breakfast|Attractions?|Lunch|Dinner|Accommodation):\  )  # Anchor Dinner:
+    """,
+    re.VERBOSE,
+)
+# The colon of a label in bold or of a usual one. It is far quicker to look for than `_NEXT_LABEL`.
+_LATER_LABEL = re.compile(
+    ":" + one_of(*(f"(?<={re.escape(label)}:)" for label in ("*", "city", *FIELDS, "attractions"))), re.IGNORECASE
+)
+_DASH = re.compile(r" [-–—=→] |–|—| (?<=\w\*\* )")  # in place of a colon: "Lunch - Café", "**Lunch** Café"
+
+
+@dataclass(slots=True)
+class Line:
+    """`  - **Lunch:** Café Anchor` has the label "lunch", the words `**Lunch` and the value `Café Anchor`."""
+
+    depth: int  # twice the indent, and one more for an item of a list
+    is_heading: bool
+    body: str  # all that follows the bullet and any time of day
+    label: str | None
+    words: str
+    value: str  # empty if the line is only a label
+
+    @property
+    def is_bulleted(self) -> bool:
+        return self.depth % 2 == 1
 
 
 def label_of(words: str) -> str | None:
@@ -52,10 +76,11 @@ def label_of(words: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _label_of(words: str) -> str | None:
-    bare = " ".join(_WORD.findall(_REMARK.sub(" ", words))).lower()
+    bare = " ".join(_WORD.findall(_BRACKETS.sub(" ", words))).lower()
     if found := _LABEL.fullmatch(bare):
         return found.lastgroup
-    return DETAIL if bare.count(" ") < 5 and _DETAIL.search(bare) and not _SENTENCE.search(words) else None
+    is_short = bare.count(" ") < _MOST_WORDS_OF_A_DETAIL
+    return DETAIL if is_short and _DETAIL.search(bare) and not _SIGN_OF_A_SENTENCE.search(words) else None
 
 
 def day_number(value: object) -> int | None:
@@ -65,4 +90,59 @@ def day_number(value: object) -> int | None:
     if not isinstance(value, str) or not (found := _DAY_NAME.match(value[:LONGEST_LABEL])):
         return None
     word = found[1].lower()
-    return int(word) if word.isdecimal() else _NUMBER_WORDS.index(word) + 1
+    return int(word) if word.isdecimal() else NUMBER_WORDS.index(word) + 1
+
+
+def _split_lines(text: str) -> tuple[Line, ...]:
+    """One for each label that shares the line, and none for a blank line or a rule."""
+    if not text.strip(" \t-*_=`"):
+        return ()
+    if text.count(":") > 1 and _LATER_LABEL.search(text, text.index(":") + 1):
+        return tuple(_split_line(part.rstrip()) for part in _NEXT_LABEL.split(text))
+    return (_split_line(text.rstrip()),)
+
+
+def _split_line(text: str) -> Line:
+    start = _LINE_START.match(text)
+    assert start  # every part of the pattern is optional
+    indent, bullet = start.groups()
+    is_heading = bullet.startswith("#")
+    is_bulleted = bool(bullet.strip()) and not is_heading
+    body = text[start.end() :]
+    return Line(2 * len(indent.expandtabs(_TAB_WIDTH)) + is_bulleted, is_heading, body, *split_label(body))
+
+
+LINES = Memo(_split_lines)  # answers to one query repeat most of their lines
+
+
+def split_label(body: str) -> tuple[str | None, str, str]:
+    """The label, its words and the value."""
+    words, colon, value = _split_at_colon(body)
+    label = label_of(words)
+    dash = _DASH.search(body, 0, LONGEST_LABEL) if label is None or " - " in words else None
+    if dash and (before_dash := label_of(body[: dash.start()])) in (*PLAN_FIELDS, GROUP):
+        label, words, value = before_dash, body[: dash.start()], body[dash.end() :]
+    if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
+        label = None  # a short sentence
+    if "*" in words or "_" in words:
+        value = _without_emphasis_of_label(words, value)
+    return label, words, value.strip()
+
+
+def _split_at_colon(body: str) -> tuple[str, str, str]:
+    """At the first colon outside brackets, as in `Lunch (12:30): Café Anchor`."""
+    words, colon, value = body.partition(":")
+    if "(" not in words or words.count("(") <= words.count(")"):
+        return words, colon, value
+    end = body.find(":", body.find(")"))
+    return (body[:end], ":", body[end + 1 :]) if end > 0 else (body, "", "")
+
+
+def _without_emphasis_of_label(words: str, value: str) -> str:
+    """Emphasis that opens before a label may close after the colon, or after the value."""
+    for mark in ("**", "__", "*", "_"):
+        if mark in words[:6]:
+            if words.count(mark) % 2 == 0:
+                return value
+            return value.removeprefix(mark) if value.startswith(mark) else value.removesuffix(mark)
+    return value

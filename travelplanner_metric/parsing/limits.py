@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 MAX_ANSWER_LENGTH = 1_000_000
 MAX_NESTING = 100
+# Of a value that is copied into others, such as a city. Without a bound, a plan could be far longer than its text.
+LONGEST_VALUE = 200
 
 TOO_DEEP = f"The answer's brackets are nested deeper than the limit of {MAX_NESTING}."
 

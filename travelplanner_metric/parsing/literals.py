@@ -5,29 +5,52 @@ from typing import Any
 
 from .limits import MAX_NESTING
 
-_GAP = re.compile(r"(?:[\s,]+|(?:#|//)[^\n]*|/\*[^*]*\*/|\.\.\.|…)*")
-_KEY = re.compile(r"""(?:"([^"\n]{0,80})"|'([^'\n]{0,80})'|“([^”\n]{0,80})”|(\w{1,40}))[ \t]*:\s*""")
-_BARE = re.compile(r"[^,\n\]}]*")
+_GAP = re.compile(
+    r"""(?: [\s,]+
+      | (?:\#|//) [^\n]*  |  /\* [^*]* \*/    # a comment
+      | \.\.\. | …                            # "and so on"
+    )*""",
+    re.VERBOSE,
+)
+_KEY = re.compile(
+    r"""(?: "([^"\n]{0,80})" | '([^'\n]{0,80})' | “([^”\n]{0,80})”    # "lunch":
+      | (\w{1,40})                                                    # lunch:
+    ) [ \t]* : \s*""",
+    re.VERBOSE,
+)
+_BARE_VALUE = re.compile(r"[^,\n\]}]*")
 _JUNK = re.compile(r"[^,\n\]{}]*")
 _NUMBER = re.compile(r"-?\d{1,18}(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U000[0-9a-fA-F]{5}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": "", **{mark: mark for mark in "\"'\\/"}}
 
+_QUOTED_KEY = r"""["'][\w ]{1,40}["']:"""
 # A quote ends a string only where the structure goes on, so that 'Joe's Diner' is one string.
-_GOES_ON = r"""(?=[ \t]*(?:[\n\]}]|\Z|//|\#\s|["'][\w ]{1,40}["']:|,\s*(?:["'“\[\]{}#/]|\Z|\.\.\.|\w{1,40}:|\d+\s*[,\]]|null|None)|,[ \t]*\n))"""  # noqa: E501
-_LEFT_OPEN = r"""\n(?=[ \t]*(?:[\n\]}]|["'][\w ]{1,40}["']:))"""
+_STRUCTURE_GOES_ON = rf"""[ \t]*
+    (?: [\n\]}}] | \Z | ,[ \t]*\n                       # the end of a line, a list or an object
+      | // | \#\s                                       # a comment
+      | {_QUOTED_KEY}                                   # the next key, with the comma forgotten
+      | ,\s* (?: ["'“\[\]{{}}\#/] | \Z | \.\.\. | \w{{1,40}}: | \d+\s*[,\]] | null | None )    # the next key or item
+    )"""
 _STRING_END = {
-    opening: re.compile(rf"\\.|{closing}{_GOES_ON}|{_LEFT_OPEN}", re.DOTALL) for opening, closing in ('""', "''", "“”")
+    opening: re.compile(
+        rf"""\\.                                              # an escape, which is passed over
+        | {closing} (?={_STRUCTURE_GOES_ON})
+        | \n (?= [ \t]* (?: [\n\]}}] | {_QUOTED_KEY} ) )      # a line's end, with the quote forgotten
+        """,
+        re.VERBOSE | re.DOTALL,
+    )
+    for opening, closing in ('""', "''", "“”")
 }
 
 
-class OpenObject(dict[str, Any]):
-    """An object that was cut off."""
+class CutOffObject(dict[str, Any]):
+    """An object whose end is missing."""
 
 
-class OpenList(list[Any]):
-    """A list that was cut off."""
+class CutOffList(list[Any]):
+    """A list whose end is missing."""
 
 
 class LiteralReader:
@@ -42,7 +65,7 @@ class LiteralReader:
         if first in ("[", "{") and depth < MAX_NESTING:
             self.position += 1
             return self._list(depth + 1) if first == "[" else self._object(depth + 1)
-        word = self._take(_BARE).strip()
+        word = self._take(_BARE_VALUE).strip()
         if number := _NUMBER.fullmatch(word):
             return float(word) if number.lastindex else int(word)
         return _CONSTANTS.get(word, word)
@@ -74,10 +97,10 @@ class LiteralReader:
                 return items
             is_prose = "\n" in gap and first not in ("{", *_STRING_END) and not self._at_constant()
             if first in ("", "}", "`") or is_prose:
-                return OpenList(items)
+                return CutOffList(items)
             items.append(self.value(depth))
-            if isinstance(items[-1], (OpenObject, OpenList)):
-                return OpenList(items)
+            if isinstance(items[-1], (CutOffObject, CutOffList)):
+                return CutOffList(items)
 
     def _at_constant(self) -> bool:
         return self.text.startswith(tuple(_CONSTANTS), self.position)
@@ -93,16 +116,16 @@ class LiteralReader:
                 return members
             if first == "{":
                 # Either the closing brace was forgotten, or the text broke off and starts again.
-                return members if "," in gap and "\n\n" not in gap else OpenObject(members)
+                return members if "," in gap and "\n\n" not in gap else CutOffObject(members)
             if first in ("", "`", "[") or ("\n\n" in gap and first not in _STRING_END):
-                return OpenObject(members)
+                return CutOffObject(members)
             if key is None:
                 self._take(_JUNK)
                 continue
             self.position = key.end()
             members[key[key.lastindex or 0]] = value = self.value(depth)
-            if isinstance(value, (OpenObject, OpenList)):
-                return OpenObject(members)
+            if isinstance(value, (CutOffObject, CutOffList)):
+                return CutOffObject(members)
 
 
 def _unescaped(text: str) -> str:

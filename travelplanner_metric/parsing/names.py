@@ -12,29 +12,22 @@ class Names:
     """The restaurants, attractions and accommodations of a row's cities."""
 
     def __init__(self, reference: Reference) -> None:
-        self._tables: dict[tuple[str, str], dict[str, str]] = {}
-        self._texts: dict[tuple[str, str], str] = {}
+        self._tables = {
+            (kind, city): dict.fromkeys(_listed(reference, kind, city), kind)
+            for city in reference.cities
+            for kind in PLACE_KINDS
+        }
+        self._texts = {key: "\n".join(table) for key, table in self._tables.items()}
         # The kind of each name, among the places of one kind or, under None, of any.
         self._kinds: dict[str | None, dict[str, str]] = {kind: {} for kind in (None, *PLACE_KINDS)}
-        for city in reference.cities:
-            for kind in PLACE_KINDS:
-                listing = reference.listing(kind, city)
-                names = [row.name.strip() for row in listing.rows] if listing else []
-                self._texts[kind, city] = "\n".join(names)
-                self._tables[kind, city] = table = dict.fromkeys(names, kind)
-                self._kinds[kind] |= table
-        for table in reversed(self._tables.values()):  # the first table with a name gives its kind
+        for (kind, _), table in reversed(self._tables.items()):  # the first table with a name gives its kind
+            self._kinds[kind] |= table
             self._kinds[None] |= table
-        self._by_start: dict[str, list[str]] = {}
         longest_first = sorted(filter(None, self._kinds[None]), key=len, reverse=True)
         self._short = [name for name in longest_first if len(name) < _KEY_LENGTH]
-        for name in longest_first:
-            self._by_start.setdefault(name[:_KEY_LENGTH], []).append(name)
-        for names in self._by_start.values() if self._short else ():
-            names += self._short
-        # Longest first. These would be torn apart as lines or as the cells of a table.
-        fragile = [name for table in self._tables.values() for name in table if "\n" in name or "|" in name]
-        self.fragile = sorted(dict.fromkeys(fragile), key=len, reverse=True)
+        self._by_start = _by_start(longest_first, self._short)
+        # These would be torn apart as lines or as the cells of a table.
+        self.with_breaks_or_bars = [name for name in longest_first if "\n" in name or "|" in name]
 
     def at(self, text: str, position: int, kind: str | None = None) -> tuple[str, str] | None:
         """The kind and name of the longest listed place that is written at `position`, in whole words."""
@@ -45,7 +38,7 @@ class Names:
                     return self._kinds[kind][name], name
         return None
 
-    def lists(self, city: str) -> bool:
+    def lists_city(self, city: str) -> bool:
         return (RESTAURANTS, city) in self._tables
 
     def has(self, kind: str, city: str, name: str) -> bool:
@@ -55,6 +48,19 @@ class Names:
     def has_part(self, kind: str, city: str, words: str) -> bool:
         """Whether the words are part of a name in the city's table."""
         return words in self._texts.get((kind, city), "")
+
+
+def _listed(reference: Reference, kind: str, city: str) -> list[str]:
+    listing = reference.listing(kind, city)
+    return [row.name.strip() for row in listing.rows] if listing else []
+
+
+def _by_start(names: list[str], short_names: list[str]) -> dict[str, list[str]]:
+    """The names that a text may begin with, by its first letters."""
+    by_start: dict[str, list[str]] = {}
+    for name in names:
+        by_start.setdefault(name[:_KEY_LENGTH], []).append(name)
+    return {start: group + short_names for start, group in by_start.items()} if short_names else by_start
 
 
 _NO_NAMES = Names(Reference())
@@ -68,3 +74,9 @@ def names_of(request: Request | None) -> Names:
     if names is None:
         names = _NAMES[request.reference] = Names(request.reference)
     return names
+
+
+def known_cities(request: Request | None) -> list[str]:
+    """Longest first, so that a city is never taken for one that its name begins with."""
+    cities = [request.org, *request.reference.cities] if request else []
+    return sorted(dict.fromkeys(cities), key=len, reverse=True)

@@ -2,52 +2,72 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from ..core import Memo
 from ..data import ACCOMMODATIONS, ATTRACTIONS, MEALS, RESTAURANTS
-from .markup import BRACKETS, any_word, unmarked
+from .attraction_lists import SIGHT
+from .markup import BRACKETS, unmarked
 from .names import Names
-from .places import CUISINES, SIGHT, Place
-from .travel import FLIGHT_NUMBER, STATE
+from .places import Place
+from .transport import FLIGHT_NUMBER
+from .vocabulary import (
+    AFTER_A_NAME,
+    ASIDE_OPENING,
+    BEFORE_A_NAME,
+    CUES,
+    CUISINE,
+    INSIDE_A_NAME,
+    NOT_A_PLACE,
+    SENTENCE_OPENING,
+    STATE,
+    TRAVELLING,
+    WEEKDAY,
+    first_letters,
+)
 
-# Needs a space before the text. A `\W` and the cues' first letters are far quicker to find than a `\b`.
-_CUE = re.compile(
-    r"""\W(?=[abcdehilnostvw])
-    (?:(?P<breakfast>breakfast|brunch)|(?P<lunch>lunch)|(?P<dinner>dinner|supper)|(?P<meal>dine|eat)
-    |(?P<leaving>check(?:ing)?[ -]?out\ (?:of|from)|instead\ of|avoid|skip)
-    |(?P<accommodation>check(?:ing)?[ -]?in(?:to)?|stay(?:ing)?|overnight|accommodations?|lodging|night\ at)
-    |(?P<attraction>visit(?:ing)?|explor(?:e|ing)|tour|see|stroll|walk|hike|attractions?|discover)
-    )\b""",
+# The characters between a place and the meal that it is "for": at most, and where another meal was named before.
+_FARTHEST_MEAL = 39
+_ADJOINING_MEAL = len(" for ")
+_LONGEST_WORD = 14
+# What hides names and brackets while cues are looked for.
+_NAME_MASK, _BRACKETS_MASK = "_", "\0"
+
+# Needs a space before the text, since `\W` is far quicker to find than `\b`.
+_ANY_CUE = "|".join(f"(?P<{cue}>{words})" for cue, words in CUES.items())
+_CUE = re.compile(rf"\W{first_letters(*CUES.values())}(?:{_ANY_CUE})\b")
+_NAME_WORD = r"[A-ZÀ-Þ] [\w'’&+/-]* (?: (?<=\b[A-Z])\. | (?<=\b(?:St|Mt|Ft|Jr|Dr))\. | ! )?"  # Anchor's, J. or St.
+_NEXT_NAME_WORD = rf"""(?:
+    \ (?: {INSIDE_A_NAME} (?:\ the|\ la|\ las)? \  )?       # of the
+    (?: {_NAME_WORD} | \d+\b (?![:.]\d|\ [a-z]) )           # Anchor, or 21, but not 12:30 or 2 nights
+)"""
+_CAPITALISED_NAME = re.compile(rf"{_NAME_WORD} {_NEXT_NAME_WORD}{{0,12}}", re.VERBOSE)
+_MORE_CAPITALS = re.compile(rf"{_NEXT_NAME_WORD}{{1,12}}", re.VERBOSE)
+_MORE_OF_A_STAY = re.compile(rf"(?: (?!{AFTER_A_NAME}\b)[\w/&'+]+){{1,12}}")  # Garden| suite with a pool
+_MORE_OF_A_NAME = re.compile(rf"(?: (?!(?:{AFTER_A_NAME}|with|in|on|near|by|during)\b)[a-z]+){{1,4}}")  # Old| mill
+_NAME_START = re.compile(
+    r"""[^\sa-z(,.:)] (?<![\w'’].)                          # a word's first character, if it is no small letter
+    (?: (?<=["“]) (?P<quoted>[^"“”]{2,120}) ["”] )?         # "a name in quotes"
+    """,
     re.VERBOSE,
 )
-_WORD = r"[A-ZÀ-Þ][\w'’&+/-]*(?:(?<=\b[A-Z])\.|(?<=\b(?:St|Mt|Ft|Jr|Dr))\.|!)?"
-_MORE = rf"(?: (?:(?:of|de|del|la|las|los|du|on|&|-)(?: the| la| las)? )?(?:{_WORD}|\d+\b(?![:.]\d| [a-z])))"
-_CAPITALS = re.compile(rf"{_WORD}{_MORE}{{0,12}}")
-_LONGER = re.compile(rf"{_MORE}{{1,12}}")
-_ENDS_A_NAME = (
-    r"for|and|or|which|where|that|at|to|after|before|again|tonight|then|if|as|is|offers?|serves?|from|until|upon|around"
-    r"|\w+ing|located|known|priced|in the (?:morning|afternoon|evening)"
-)
-_MORE_OF_A_STAY = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME})\b)[\w/&'+]+){{1,12}}")
-_MORE_OF_A_NAME = re.compile(rf"(?: (?!(?:{_ENDS_A_NAME}|with|in|on|near|by|during)\b)[a-z]+){{1,4}}")
-_START = re.compile(r"""[^\sa-z(,.:)](?<![\w'’].)(?:(?<=["“])(?P<quoted>[^"“”]{2,120})["”])?""")
-_BEFORE_NAME = re.compile(
-    "at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around|through"
-    "|along|accommodation|restaurant|hotel|.*[,:;–—-]"
-)
-_LEADS_TO_NAME = Memo(lambda word: bool(_BEFORE_NAME.fullmatch(word.lower())))
-_NOT_A_PLACE = re.compile(
-    rf"(?:{CUISINES}|{STATE}|Day \d+|(?:March|April) \d*|\w{{3,6}}day|Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have"
-    r"|Check\S*|Stay|Head|Take|Spend|The|A|I|F\d+|Flight.*|.*Airport.*|Airbnb|Uber|Cost|Price|Average.*|Free|Total.*)"
-)
-_VERB = re.compile("Enjoy|Have|Head|Take|Spend|Relax|Check|Go|Experience|Shop|Morning|Afternoon|Evening")
-_CITY_AFTER = re.compile(r"""["”*]{0,3}(?:,| in) """)
-_SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")
-_ASIDE = re.compile(r"\W*(?:alternatively|or\b|if\b|note\b|optional|tip\b|please|this (?:plan|itinerary))", re.I)
-_TRAVELS = re.compile(
-    any_word("fl(?:y|ight)", "driv(?:e|ing)", "taxi", "depart", "road trip", "travel (?:from|to|back)", "return to")
-)
+_BEFORE_A_NAME = re.compile(f"{BEFORE_A_NAME}|.*[,:;–—-]")
+_LEADS_TO_NAME = Memo(lambda word: bool(_BEFORE_A_NAME.fullmatch(word.lower())))
+_NOT_A_PLACE = re.compile(rf"{CUISINE}|{STATE}|Day \d+|(?:March|April) \d*|{WEEKDAY}|F\d+|{NOT_A_PLACE}")
+_SENTENCE_OPENING = re.compile(SENTENCE_OPENING)
+_BEFORE_CITY = re.compile(r"""["”*]{0,3}(?:,| in) """)
+_SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")  # not the full stop of "St. Anchor"
+_ASIDE = re.compile(rf"\W*{ASIDE_OPENING}", re.IGNORECASE)
+_TRAVELLING = re.compile(TRAVELLING)
 _FIELD_OF_KIND = {ATTRACTIONS: "attraction", ACCOMMODATIONS: "accommodation"}
+
+
+@dataclass(slots=True)
+class _Name:
+    start: int
+    end: int
+    text: str
+    kind: str | None  # None if it isn't listed
 
 
 def is_aside(line: str) -> bool:
@@ -55,94 +75,129 @@ def is_aside(line: str) -> bool:
 
 
 def tells_of_travel(line: str) -> bool:
-    return bool(_TRAVELS.search(line.lower()) or FLIGHT_NUMBER.search(line))
+    return bool(_TRAVELLING.search(line.lower()) or FLIGHT_NUMBER.search(line))
 
 
 def mentions(line: str, names: Names, cities: Sequence[str], field: str | None = None) -> Iterator[tuple[str, Place]]:
     """The places that a line names, listed or not, each with the field that the words around it give."""
     line = unmarked(line)
-    found = list(_places(line, names, cities))
+    found = list(_names(line, names, cities))
     if not found:
         return
-    # Words inside a name, as in "The Breakfast Club", are no cue.
+    masked = _masked(line, found)
+    cues = _cues(masked)
+    passed, before = 0, field
+    for name in found:
+        while cues[passed][0] < name.start:
+            before = cues[passed][1] or field
+            passed += 1
+        next_at, after = cues[passed]
+        if masked[name.start] == _BRACKETS_MASK:
+            continue
+        is_for_meal = after in MEALS and _is_for_next_meal(name, masked, next_at, before)
+        if chosen := _field(name, after if is_for_meal else before, after):
+            city = _city_after(line, name.end, names, cities)
+            yield chosen, Place(name.text, city) if city else Place(name.text + _more_words(line, name, chosen))
+
+
+def _masked(line: str, names: list[_Name]) -> str:
+    """Words in a name, as in "The Breakfast Room", or in brackets are no cues."""
     pieces, position = [], 0
-    for start, end, _, _ in found:
-        pieces += [line[position:start], "_" * (end - start)]
-        position = end
+    for name in names:
+        pieces += [line[position : name.start], _NAME_MASK * (name.end - name.start)]
+        position = name.end
     masked = "".join(pieces) + line[position:]
-    if "(" in masked:
-        masked = BRACKETS.sub(lambda remark: "\0" * len(remark[0]), masked)
+    return BRACKETS.sub(lambda remark: _BRACKETS_MASK * len(remark[0]), masked) if "(" in masked else masked
+
+
+def _cues(masked: str) -> list[tuple[int, str]]:
+    """Each cue and its position. An empty one ends a sentence."""
     lowered = masked.encode("ascii", "replace").decode().lower()  # keeps every position
     cues = [(cue.start(), cue.lastgroup or "") for cue in _CUE.finditer(f" {lowered}")]
     if ". " in masked or "; " in masked:
         cues = sorted(cues + [(stop.start(), "") for stop in _SENTENCE_END.finditer(masked)])
-    cues.append((len(line), ""))
-
-    passed, before = 0, field
-    for start, end, kind, place in found:
-        while cues[passed][0] < start:
-            before = cues[passed][1] or field
-            passed += 1
-        at, after = cues[passed]
-        if masked[start] == "\0":
-            continue
-        is_for_meal = after in MEALS and at - end < 40 and " for " in lowered[end:at] and "_" not in lowered[end:at]
-        cue = after if is_for_meal and kind in (None, RESTAURANTS) and (before not in MEALS or at - end < 6) else before
-        chosen = _field(cue, kind, after) or ("attraction" if cue is None and SIGHT.search(place.name) else None)
-        if chosen is None:
-            continue
-        # The first words of an invented name would match any real name that has them.
-        if place.city is None and line[end - 1] not in '"”' and (kind is None or chosen == "accommodation"):
-            more = (_MORE_OF_A_STAY if chosen == "accommodation" else _MORE_OF_A_NAME).match(line, end)
-            place = Place(place.name + more[0]) if more else place
-        yield chosen, place
+    return [*cues, (len(masked), "")]
 
 
-def _field(cue: str | None, kind: str | None, next_cue: str | None) -> str | None:
+def _is_for_next_meal(name: _Name, masked: str, meal_at: int, cue_before: str | None) -> bool:
+    """As in "Head to Café Anchor for lunch"."""
+    if name.kind not in (None, RESTAURANTS):
+        return False
+    if meal_at - name.end > (_ADJOINING_MEAL if cue_before in MEALS else _FARTHEST_MEAL):
+        return False
+    between = masked[name.end : meal_at].lower()
+    return " for " in between and _NAME_MASK not in between
+
+
+def _field(name: _Name, cue: str | None, next_cue: str) -> str | None:
     if cue == "leaving":
         return None
-    if kind in _FIELD_OF_KIND and (cue not in MEALS or kind == ACCOMMODATIONS):
-        return _FIELD_OF_KIND[kind]
-    if cue == "meal" or (kind == RESTAURANTS and cue is None):
-        return next_cue if next_cue in MEALS else "dinner" if cue else None
-    return cue
+    if name.kind in _FIELD_OF_KIND and (cue not in MEALS or name.kind == ACCOMMODATIONS):
+        return _FIELD_OF_KIND[name.kind]
+    if next_cue in MEALS and (cue == "meal" or (cue is None and name.kind == RESTAURANTS)):
+        return next_cue
+    if cue is None:
+        return "attraction" if SIGHT.search(name.text) else None
+    return "dinner" if cue == "meal" else cue
 
 
-def _unlisted_name(line: str, start: int) -> re.Match[str] | None:
+def _more_words(line: str, name: _Name, field: str) -> str:
+    """The small words that go on with a name. Its first words alone would match any real name that has them."""
+    if line[name.end - 1] in '"”' or (name.kind and field != "accommodation"):
+        return ""
+    more = (_MORE_OF_A_STAY if field == "accommodation" else _MORE_OF_A_NAME).match(line, name.end)
+    return more[0] if more else ""
+
+
+def _city_after(line: str, position: int, names: Names, cities: Sequence[str]) -> str | None:
+    if not (joint := _BEFORE_CITY.match(line, position)):
+        return None
+    city = next((city for city in cities if line.startswith(city, joint.end())), None)
+    if city and (_MORE_CAPITALS.match(line, joint.end() + len(city)) or names.at(line, joint.end())):
+        return None  # the next name in a list
+    return city
+
+
+def _names(line: str, names: Names, cities: Sequence[str]) -> Iterator[_Name]:
+    position = 0
+    while found := _NAME_START.search(line, position):
+        start, position = found.span()
+        if found["quoted"]:
+            yield _quoted_name(found, names)
+        elif name := _listed_name(line, start, names):
+            position = name.end
+            yield name
+        elif run := _capitalised_name(line, start):
+            position = run.end()
+            if run[0].removesuffix("'s") not in cities and not _NOT_A_PLACE.fullmatch(run[0]):
+                yield _Name(start, position, run[0], None)
+
+
+def _quoted_name(found: re.Match[str], names: Names) -> _Name:
+    for text in (found["quoted"], found["quoted"].rstrip(",.")):
+        if (listed := names.at(found["quoted"], 0)) and listed[1] == text:
+            return _Name(*found.span(), text, listed[0])
+    return _Name(*found.span(), text, None)
+
+
+def _listed_name(line: str, start: int, names: Names) -> _Name | None:
+    listed = names.at(line, start)
+    if not listed or (start == 0 and " " not in listed[1]):  # any sentence's first word has a capital
+        return None
+    kind, text = listed
+    end = start + len(text)
+    if longer := _MORE_CAPITALS.match(line, end):  # the listed name only begins what is written
+        return _Name(start, longer.end(), text + longer[0], None)
+    return _Name(start, end, text, kind)
+
+
+def _capitalised_name(line: str, start: int) -> re.Match[str] | None:
     """The capitalised words at `start`, if they stand where a name may."""
     if start:
-        word = line[max(start - 15, 0) : start - 1].rpartition(" ")[2]
-        return _CAPITALS.match(line, start) if line[start - 1] == " " and _LEADS_TO_NAME[word] else None
-    # Any sentence starts with a capital.
-    run = _CAPITALS.match(line)
+        word = line[max(start - 1 - _LONGEST_WORD, 0) : start - 1].rpartition(" ")[2]
+        return _CAPITALISED_NAME.match(line, start) if line[start - 1] == " " and _LEADS_TO_NAME[word] else None
+    run = _CAPITALISED_NAME.match(line)
     if not run or not SIGHT.search(run[0]):
         return None
     first_word = run[0].partition(" ")[0]
-    return None if _CUE.match(f" {first_word.lower()}") or _VERB.fullmatch(first_word) else run
-
-
-def _places(line: str, names: Names, cities: Sequence[str]) -> Iterator[tuple[int, int, str | None, Place]]:
-    position = 0
-    while found := _START.search(line, position):
-        start, position = found.span()
-        kind = None
-        if name := found["quoted"]:
-            listed = names.at(name, 0)
-            name = listed[1] if listed and listed[1] == name else name.rstrip(",.")
-            kind = listed[0] if listed and listed[1] == name else None
-        elif (listed := names.at(line, start)) and (start or " " in listed[1]):
-            kind, name = listed
-            position = start + len(name)
-            if longer := _LONGER.match(line, position):  # a listed name that only begins what is written
-                kind, name, position = None, name + longer[0], longer.end()
-        elif run := _unlisted_name(line, start):
-            name, position = run[0], run.end()
-            if name.removesuffix("'s") in cities or _NOT_A_PLACE.fullmatch(name):
-                continue
-        else:
-            continue
-        joint = _CITY_AFTER.match(line, position)
-        city = next((city for city in cities if line.startswith(city, joint.end())), None) if joint else None
-        if city and joint and (_LONGER.match(line, joint.end() + len(city)) or names.at(line, joint.end())):
-            city = None  # the next name in a list
-        yield start, position, kind, Place(name, city)
+    return None if _CUE.match(f" {first_word.lower()}") or _SENTENCE_OPENING.fullmatch(first_word) else run

@@ -6,14 +6,16 @@ from itertools import groupby
 
 from ..data import PLAN_FIELDS
 from .labels import GROUP, day_number, label_of
+from .vocabulary import COLUMN_HEADINGS
 
-_BAR = re.compile(r"(?<!\\)\|")
-_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
-_DAY = re.compile(r"\W{0,6}day\W{0,3}\d", re.IGNORECASE)
-_DAY_COLUMN = re.compile(r"\W{0,6}(?:days?|date|#)(?![a-z])", re.IGNORECASE)
+_BAR = re.compile(r"(?<!\\)\|")  # unless it is escaped
+_RULE = re.compile(r"[\s|:]*-[\s|:-]*")  # |---|:-:|
+_DAY = re.compile(r"\W{0,6}day\W{0,3}\d", re.IGNORECASE)  # **Day 1**
+_DAY_COLUMN = re.compile(r"\W{0,6}(?:days?|date|#)(?![a-z])", re.IGNORECASE)  # **Date**
 _BREAK = re.compile(r"<br ?/?>")
-_HEADINGS = ("details", "description", "name", "place", "location", "cost", "price", "notes")
-_WIDEST = 40
+_MOST_COLUMNS = 40
+_LONGEST_HEADER = 80
+_FEWEST_FIELD_COLUMNS = 3  # of a table with a row for each day
 
 
 def without_tables(lines: list[str]) -> Iterator[str]:
@@ -30,46 +32,50 @@ def _is_rule(row: str) -> bool:
 
 
 def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in _BAR.split(row.strip().removeprefix("|").removesuffix("|"), _WIDEST)]
+    return [cell.strip() for cell in _BAR.split(row.strip().removeprefix("|").removesuffix("|"), _MOST_COLUMNS)]
 
 
 def _table(rows: list[list[str]]) -> Iterator[str]:
     if not rows:
         return
     if sum(bool(_DAY.match(cell)) for cell in rows[0]) > 1:  # a column for each day
-        width = len(rows[0])
-        rows = [list(column) for column in zip(*((row + [""] * width)[:width] for row in rows), strict=True)]
+        rows = _transposed(rows)
         rows[0][0] = "Day"
-    header = [cell[:80] for cell in rows[0]]
+    header = [cell[:_LONGEST_HEADER] for cell in rows[0]]
     has_days = bool(_DAY_COLUMN.match(header[0])) and not _DAY.match(header[0])
-    if sum(label_of(cell) in PLAN_FIELDS for cell in header) > 2:
-        for count, row in enumerate(rows[1:], 1):
-            yield from _day_row(header, row, count if header[0].strip("* ").lower() == "date" else None, has_days)
+    if sum(label_of(cell) in PLAN_FIELDS for cell in header) >= _FEWEST_FIELD_COLUMNS:
+        yield from _day_rows(header, rows[1:], has_days)
         return
     for row in rows:
         if has_days and (number := day_number(row[0])):
             yield f"Day {number}"
-        yield from _field_row(row[has_days:])
+        yield from _field_row(row[1:] if has_days else row)
 
 
-def _day_row(header: list[str], row: list[str], count: int | None, has_days: bool) -> Iterator[str]:
-    if has_days and row[0]:
-        number = count or day_number(row[0])
-        if number is None or "total" in row[0].lower():
-            return
-        yield f"Day {number}"
-    for label, cell in zip(header, row, strict=False):
-        if label_of(label) in (*PLAN_FIELDS, GROUP):
-            yield from _labelled(label, cell)
-        elif label.strip("* ").lower() == "location":
-            yield from _labelled("City", cell)
+def _transposed(rows: list[list[str]]) -> list[list[str]]:
+    return [[row[at] if at < len(row) else "" for row in rows] for at in range(len(rows[0]))]
+
+
+def _day_rows(header: list[str], rows: list[list[str]], has_days: bool) -> Iterator[str]:
+    has_dates = header[0].strip("* ").lower() == "date"
+    for count, row in enumerate(rows, 1):
+        if has_days and row[0]:
+            number = count if has_dates else day_number(row[0])
+            if number is None or "total" in row[0].lower():
+                continue
+            yield f"Day {number}"
+        for label, cell in zip(header, row, strict=False):
+            if label_of(label) in (*PLAN_FIELDS, GROUP):
+                yield from _labelled(label, cell)
+            elif label.strip("* ").lower() == "location":
+                yield from _labelled("City", cell)
 
 
 def _field_row(row: list[str]) -> Iterator[str]:
     """A label in one cell and its value in the next, or else a sentence."""
     for at, cell in enumerate(row[:-1]):
         if label_of(cell) in PLAN_FIELDS:
-            if row[at + 1].strip("* ").lower() not in _HEADINGS:
+            if row[at + 1].strip("* ").lower() not in COLUMN_HEADINGS:
                 yield from _labelled(cell, row[at + 1])
             return
     yield "- " + ", ".join(row)

@@ -137,12 +137,10 @@ def test_real_plans_come_back_from_json_unchanged(real_data):
     assert [plan for plan in plans if parse_plan(json.dumps(plan)) != plan] == []
 
 
-def test_agreement_with_the_converted_plans(real_data, real_rows, real_database, monkeypatch):
+def test_agreement_with_the_converted_plans_is_as_documented(real_data, real_rows, real_database, monkeypatch):
     monkeypatch.syspath_prepend(REPOSITORY / "benchmarks")
-    compare = runpy.run_path(str(REPOSITORY / "benchmarks" / "parsing.py"))["compare"]
+    benchmark = runpy.run_path(str(REPOSITORY / "benchmarks" / "parsing.py"))
     answers = [answer for path in (real_data / "cases" / "texts").glob("*.jsonl") for answer in read_jsonl(path)]
-    counts = compare(answers, real_rows, real_database)
+    counts = benchmark["compare"](answers, real_rows, real_database)
     assert (counts["answers"], counts["converted passes"]) == (2684, 103)
-    assert counts["same verdicts"] >= 0.85 * 8 * counts["answers"]
-    assert counts["kept passes"] >= 95
-    assert counts["parser-only passes"] <= 10
+    assert benchmark["table_row"]("**All**", counts) in (REPOSITORY / "docs" / "parsing.md").read_text(encoding="utf-8")

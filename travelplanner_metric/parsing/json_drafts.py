@@ -7,23 +7,32 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..data import FIELDS, PLAN_FIELDS
+from .absence import is_price, says_nothing
 from .labels import GROUP, day_number, label_of
-from .literals import LiteralReader, OpenList, OpenObject
-from .markup import is_price, says_nothing
+from .literals import CutOffList, CutOffObject, LiteralReader
+from .vocabulary import PLAN_KEY, USUAL_LABEL
 
-_KEYS = r"days?[ _]?\d{0,2}|current[ _]?city|transportation|breakfast|lunch|dinner|attractions?|accommodation"
-_WRAPPERS = r"(?:travel[ _]?|final[ _]?)?(?:plan|itinerary|answer)"
-_FIRST_LETTER = "(?=[abcdfilpt])"  # of all those, to pass over other keys at once
-# An object is worth reading if one of these keys comes before its next brace.
-_START = re.compile(rf"""\{{(?:[^{{}}]*,)??\s*["'“]?(?i:{_FIRST_LETTER}(?:{_KEYS}|{_WRAPPERS}))["'”]?[ ]?:""")
-_LIST_START = re.compile(r"""\[(?:[\s,\d]|\{\}|null|None|"[^"\n]*"|(?:#|//)[^\n]*\n)*""")
-_DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)
-_NEXT_OBJECT = re.compile(r"[\s,]*")
+# An object is worth reading if the key of a day or a plan comes before its next brace.
+_OBJECT_START = re.compile(
+    rf"""\{{ (?:[^{{}},]*,)*? \s* ["'“]? (?=[a-zA-Z])
+    (?i: days?[ _]?\d{{0,2}} | current_?city | {USUAL_LABEL} | {PLAN_KEY} )     # {{"cost": 5, "lunch":
+    ["'”]? \ ?:""",
+    re.VERBOSE,
+)
+_LIST_START = re.compile(
+    r"""\[ (?: [\s,\d] | \{\} | null | None | "[^"\n]*"     # what may come before the first day: [{}, null,
+             | (?:\#|//) [^\n]* \n )*                       # or a comment
+    """,
+    re.VERBOSE,
+)
+_PLAN_KEY = re.compile(PLAN_KEY, re.IGNORECASE)
+_DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)  # "Day 1", "day_one" or "1"
+_BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _FIELD_KEYS = frozenset(PLAN_FIELDS)
 _NUMBER_KEYS = ("days", "day", "Day", "Days", "DAY", "DAYS", "day_number")
-_LOOK_BACK = 300
+_LONGEST_LIST_START = 300
 # Each error from `json` counts the lines before it, so many of them would take quadratic time.
-_STRICT_TRIES = 8
+_MOST_DECODER_ERRORS = 8
 _DECODER = json.JSONDecoder()
 
 
@@ -55,22 +64,23 @@ def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
         if text.endswith(("CostEnquiry", "CostEnquiry["), 0, start):  # a question to a tool, not an answer
             continue
         is_lone_day = _is_day(value)
-        adjoins = is_lone_day and after_lone_day and bool(_NEXT_OBJECT.fullmatch(text, drafts[-1].end, start))
+        adjoins = is_lone_day and after_lone_day and bool(_BETWEEN_OBJECTS.fullmatch(text, drafts[-1].end, start))
         after_lone_day = False
         for days in _plans(value, wrapped):
-            complete = [day for day in days if not isinstance(day, OpenObject)]
+            complete = [day for day in days if not isinstance(day, CutOffObject)]
             if not complete:
                 continue
             if drafts and _continues(drafts[-1].days, complete, adjoins):
                 drafts[-1].days += complete
                 drafts[-1].end = end
             else:
-                drafts.append(JsonDraft(complete, start, end, isinstance(days, OpenList)))
+                drafts.append(JsonDraft(complete, start, end, isinstance(days, CutOffList)))
             after_lone_day = is_lone_day
     return drafts, wrapped
 
 
 def _values(text: str) -> Iterator[tuple[Any, int, int]]:
+    """Each value that may hold a plan, with its start and end."""
     if text.startswith(("[", "{", '"')) and text.rstrip().endswith(("]", "}", '"')):
         try:
             whole = json.loads(text)
@@ -79,42 +89,54 @@ def _values(text: str) -> Iterator[tuple[Any, int, int]]:
         else:
             yield whole, 0, len(text)
             return
-    position, tries = 0, _STRICT_TRIES
-    while (brace := text.find("{", position)) >= 0 and (found := _START.search(text, brace)):
-        start = found.start()
-        bracket = text.rfind("[", max(position, start - _LOOK_BACK), start)
-        if bracket >= 0 and _LIST_START.fullmatch(text, bracket, start):
-            start = bracket
+    position, errors = 0, 0
+    while (start := _next_start(text, position)) is not None:
         value = None
-        if tries:
+        if errors < _MOST_DECODER_ERRORS:
             try:
                 value, position = _DECODER.raw_decode(text, start)
             except (ValueError, RecursionError):
-                tries -= 1
+                errors += 1
         if value is None:
             reader = LiteralReader(text, start)
             value, position = reader.value(), reader.position
         yield value, start, position
 
 
+def _next_start(text: str, position: int) -> int | None:
+    """Where the next object that is worth reading starts, or the list that it opens."""
+    brace = text.find("{", position)
+    if brace < 0 or not (found := _OBJECT_START.search(text, brace)):
+        return None
+    start = found.start()
+    bracket = text.rfind("[", max(position, start - _LONGEST_LIST_START), start)
+    return bracket if bracket >= 0 and _LIST_START.fullmatch(text, bracket, start) else start
+
+
 def _plans(value: Any, wrapped: list[str]) -> Iterator[list[Any]]:
+    """The lists of days anywhere in a value. Texts that may hold more are added to `wrapped`."""
     if isinstance(value, str):
         wrapped.append(value)
+    elif days := _as_days(value):
+        yield days
     elif isinstance(value, list):
-        if any(map(_is_day, value)):
-            yield value
-        else:
-            for item in value:
-                yield from _plans(item, wrapped)
-    elif _is_day(value):
-        yield [value]
+        for item in value:
+            yield from _plans(item, wrapped)
     elif isinstance(value, dict):
-        if days := [_numbered(key, day) for key, day in value.items() if _DAY_KEY.match(key) and _is_day(day)]:
-            yield days
-        else:
-            for key, item in value.items():
-                if not isinstance(item, str) or re.fullmatch(_WRAPPERS, key, re.IGNORECASE):
-                    yield from _plans(item, wrapped)
+        for key, item in value.items():
+            if not isinstance(item, str) or _PLAN_KEY.fullmatch(key):
+                yield from _plans(item, wrapped)
+
+
+def _as_days(value: Any) -> list[Any]:
+    """The days of a list, of a lone day, or of an object with a key for each day."""
+    if isinstance(value, list):
+        return value if any(map(_is_day, value)) else []
+    if not isinstance(value, dict):
+        return []
+    if _is_day(value):
+        return [value]
+    return [_numbered(key, day) for key, day in value.items() if _DAY_KEY.match(key) and _is_day(day)]
 
 
 def _is_day(value: Any) -> bool:

@@ -1,0 +1,122 @@
+"""Splits a value that lists several attractions."""
+
+import re
+from collections.abc import Iterator
+
+from ..data import ATTRACTIONS
+from .places import MOST_OPENING_MARKS, OPENING_MARKS, Place, PlaceReader
+from .remarks import CITY_AFTER_NAME, FIGURE
+from .vocabulary import SIGHT_NOUN
+
+SIGHT = re.compile(rf"\b{SIGHT_NOUN}\b")
+
+_SEPARATOR = re.compile(
+    r"""\([^()]*\)                            # brackets, so that the separators in them are passed over
+    | ;
+    | ,(?:\ and|\ then)?\ (?:the\ )?          # ", and the "
+    | \ (?:and|&|\+|then|→)\ (?:the\ )?       # " and "
+    """,
+    re.VERBOSE,
+)
+_SIGHT_AHEAD = re.compile(rf"[^,;(]{{0,60}}?{SIGHT.pattern}")  # Old Anchor Bridge
+# How near, in characters, one thing has to be to count as right after another.
+_MARKS_BEFORE_BRACKETS = 3
+_MARKS_BEFORE_SEPARATOR = 2
+_LAST_WORDS = 20
+
+
+def attractions_in(value: str, reader: PlaceReader) -> list[Place]:
+    usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
+    if all(reader.names.has(ATTRACTIONS, city, name) for name, _, city in usual):
+        return [Place(name, city) for name, _, city in usual]
+    places = (reader.place(piece.strip(), ATTRACTIONS) for piece in _Splitter(value, reader).pieces() if piece)
+    return [place for place in places if place]
+
+
+class _Splitter:
+    """Splits at semicolons, and at a comma or an `and` that stands between two places."""
+
+    def __init__(self, value: str, reader: PlaceReader) -> None:
+        self.value = value
+        self.names, self.cities = reader.names, reader.cities
+        self.is_plain_list = "," in value and self._is_plain_list()
+        self.has_several_commas = value.count(",") > 1
+        self._start_piece(0)
+
+    def _start_piece(self, start: int) -> None:
+        self.start = start
+        self.name_end = self._listed_end(start)  # of the piece's listed name or its city. Nothing is split before it
+        self.place_end = self.name_end  # the same, with any brackets after it
+        self.is_in_address = False
+
+    def pieces(self) -> Iterator[str]:
+        seen = 0
+        for found in _SEPARATOR.finditer(self.value):
+            at, following = found.span()
+            self.is_in_address |= "Address" in self.value[seen:at]
+            seen = following
+            if at < self.name_end:
+                continue
+            if found[0].startswith("("):
+                if self._is_after_place(at, _MARKS_BEFORE_BRACKETS):
+                    self.place_end = following
+            elif found[0] == ";" or (not self._passes_city(at, following) and self._is_between_places(at, following)):
+                yield self.value[self.start : at]
+                self._start_piece(following)
+        yield self.value[self.start :]
+
+    def _is_after_place(self, at: int, most_marks: int) -> bool:
+        return self.place_end > self.start and at - self.place_end <= most_marks
+
+    def _passes_city(self, at: int, following: int) -> bool:
+        """Moves past the piece's city, if that is what follows the separator."""
+        city_end = self._city_end(at)
+        if city_end is None or city_end < self._listed_end(following):
+            return False
+        self.name_end = self.place_end = city_end
+        return True
+
+    def _is_between_places(self, at: int, following: int) -> bool:
+        value = self.value
+        is_comma = value[at] == ","
+        is_after_place = self._is_after_place(at, _MARKS_BEFORE_SEPARATOR)
+        if self._listed_end(following) > following:
+            return is_comma or is_after_place or bool(SIGHT.search(value, max(self.start, at - _LAST_WORDS), at))
+        if self.is_in_address or not _starts_a_name(value, following):
+            return False
+        is_sight_after_figures = self.place_end > self.start and bool(_SIGHT_AHEAD.match(value, following))
+        return is_after_place or is_sight_after_figures or (self.is_plain_list and is_comma)
+
+    def _is_plain_list(self) -> bool:
+        """Where semicolons or cities set the form, an unlisted name keeps its commas."""
+        if ";" in self.value or "Address" in self.value:
+            return False
+        tails = CITY_AFTER_NAME.finditer(self.value)
+        return not any(tail["joint"].startswith(",") and tail["city"] in self.cities for tail in tails)
+
+    def _city_end(self, comma: int) -> int | None:
+        """Where the city after this comma ends, if the words are a city."""
+        for city in self.cities:
+            if self.value.startswith(f", {city} and ", comma):
+                return comma + len(f", {city}")
+        found = CITY_AFTER_NAME.match(self.value, comma)
+        if not found or not found["joint"].startswith(","):
+            return None
+        if found["city"] in self.cities:
+            return found.end()
+        is_next_in_list = SIGHT.search(found["city"]) or (self.is_plain_list and self.has_several_commas)
+        return None if is_next_in_list else found.end()
+
+    def _listed_end(self, start: int) -> int:
+        """Where the listed attraction at `start` ends, or `start` if there is none."""
+        for position in range(start, min(start + MOST_OPENING_MARKS, len(self.value))):
+            if listed := self.names.at(self.value, position, ATTRACTIONS):
+                return position + len(listed[1])
+            if self.value[position] not in OPENING_MARKS:
+                break
+        return start
+
+
+def _starts_a_name(value: str, position: int) -> bool:
+    is_capital = value[position : position + 1].isupper()
+    return is_capital and not value.startswith("Jr", position) and not FIGURE.match(value, position)

@@ -1,0 +1,144 @@
+"""Reads the meals, attractions and accommodation of each day of a draft."""
+
+import re
+from typing import Any
+
+from ..data import ATTRACTIONS
+from .attraction_lists import attractions_in
+from .entries import CITY_DETAIL, Entry
+from .limits import LONGEST_VALUE
+from .markup import unmarked
+from .names import KIND_OF_FIELD
+from .places import Place, PlaceReader, joined_places
+from .prose import is_aside, mentions
+from .sections import Section
+from .vocabulary import NUMBER_WORDS, OUTING_VERB, VAGUE_OUTING, one_of
+
+_WHOLE_STAY = 99  # nights
+
+_SAME_AS_BEFORE = re.compile(
+    r"""\W{0,3} (?: (?:stay(?:ing)?|remain|return|continue|back)\ (?:\w+\ ){0,2}? (?:at|in|to)\  )? (?:the\ )?
+    (?: same\b (?: (?=.{0,60}\ as\b)                                                  # Stay at the same hotel as before
+                 | (?! (?:\ (?!room|hotel|apartment|place|accommodation) (?-i:[A-Z])\w+){2} ) )    # not Same Day Suites
+      | ditto\b (?!\ (?-i:[A-Z]))                                                     # not Ditto Lodge
+      | already\ (?:booked|covered|paid) | as\ (?:above|before)
+      | continued?\W*$ | continue\ (?:your\ |the\ )?stay \W{0,3} (?:$|\()             # Continue your stay.
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
+_NIGHTS = re.compile(
+    rf"(?<![\d.$])(\d|{one_of(*NUMBER_WORDS[1:6])})[ -]nights?\b", re.IGNORECASE | re.ASCII
+)  # two nights
+_RULE_ON_NIGHTS = re.compile(r"\bmin(?:imum|\.|\b)|at least", re.IGNORECASE)  # minimum 2 nights
+_CLAUSE_END = re.compile(r"[,;/(]")
+_OUTING = re.compile(f"{OUTING_VERB} ")  # Stroll along the quay
+_VAGUE_OUTING = re.compile(rf"\b{VAGUE_OUTING}\b", re.IGNORECASE)  # Explore the city
+
+
+class DayPlaces:
+    """Reads the days in order, since a day may point to those before it."""
+
+    def __init__(self, reader: PlaceReader, earlier_days: list[dict[str, Any]]) -> None:
+        self._reader = reader
+        self._earlier_days = earlier_days
+        self._nights_left = 0
+        self._places_of_text: dict[tuple[str, str], list[Place]] = {}  # a stay, above all, is repeated day after day
+
+    def read(self, section: Section, today: tuple[str, ...]) -> dict[str, str]:
+        labelled: dict[str, list[str]] = {}
+        told: dict[str, list[str]] = {}
+        stay_text = ""
+        for entry in section.entries:
+            if entry.field in KIND_OF_FIELD and entry.text:
+                labelled.setdefault(entry.field, []).extend(self._labelled(entry.field, entry, today))
+                if entry.field == "accommodation":
+                    stay_text = " / ".join([entry.text, *entry.details])
+            elif entry.field is None and not is_aside(entry.text):
+                for field, place in mentions(entry.text, self._reader.names, self._reader.cities):
+                    told.setdefault(field, []).append(self._reader.written(place, KIND_OF_FIELD[field], today))
+                    if field == "accommodation" and field not in labelled:
+                        stay_text = entry.text
+        places = _merged(labelled, told)
+        self._carry_stay(places, stay_text, today)
+        return {field: joined_places(field, written) for field, written in places.items()}
+
+    def _labelled(self, field: str, entry: Entry, today: tuple[str, ...]) -> list[str]:
+        text, kind = entry.text, KIND_OF_FIELD[field]
+        if text == "-":
+            return []
+        if earlier := self._same_as_before(field, text):
+            return [earlier]
+        places = self._places_of_text.get((kind, text))
+        if places is None:
+            places = self._places_of_text[kind, text] = self._places_in(text, kind)
+        if entry.details and (city := _city_in(entry.details)):
+            places = [Place(place.name, place.city or city) for place in places]
+        return [self._reader.written(place, kind, today) for place in places]
+
+    def _places_in(self, text: str, kind: str) -> list[Place]:
+        if kind != ATTRACTIONS:
+            place = self._reader.place(text, kind)
+            return [place] if place else []
+        if _OUTING.match(text.lstrip("*")) and not self._is_listed(text, kind):
+            return self._places_of_outing(text)
+        return attractions_in(text, self._reader)
+
+    def _places_of_outing(self, text: str) -> list[Place]:
+        """The attractions of a value that starts as a sentence."""
+        reader = self._reader
+        # The sentence ends where upstream's convention ends an attraction.
+        outing, _, others = text.partition(";")
+        if not outing.endswith(tuple(f", {city}" for city in reader.cities)):
+            outing, others = text, ""
+        places = [place for _, place in mentions(outing, reader.names, reader.cities, "attraction")]
+        if not places and (reader.is_name_and_city(outing) or not _VAGUE_OUTING.search(outing)):
+            places = attractions_in(outing, reader)
+        return places + attractions_in(others, reader) if others.strip() else places
+
+    def _is_listed(self, text: str, kind: str) -> bool:
+        return self._reader.names.at(text.lstrip("*"), 0, kind) is not None
+
+    def _same_as_before(self, field: str, text: str) -> str | None:
+        """What `Same as day 1` or `Same as above` points to."""
+        if field == "attraction" or not _SAME_AS_BEFORE.match(text) or self._is_listed(text, KIND_OF_FIELD[field]):
+            return None
+        named = _DAY_NAMED.search(text)
+        days = [day for day in self._earlier_days if day["day"] == int(named[1])] if named else self._earlier_days
+        value: str = days[-1][field] if days else "-"
+        # Days that each point to several others would otherwise double in length.
+        return value if value != "-" and len(value) <= LONGEST_VALUE else None
+
+    def _carry_stay(self, places: dict[str, list[str]], stay_text: str, today: tuple[str, ...]) -> None:
+        """A stay that the text books "for 3 nights" covers the next days in that city that name none."""
+        if "accommodation" in places:
+            self._nights_left = _nights(stay_text) - 1 if places["accommodation"] else 0
+        elif self._nights_left > 0 and len(today) < 2:
+            places["accommodation"] = [self._earlier_days[-1]["accommodation"]]
+            self._nights_left -= 1
+        else:
+            self._nights_left = 0
+
+
+def _merged(labelled: dict[str, list[str]], told: dict[str, list[str]]) -> dict[str, list[str]]:
+    for field, places in told.items():
+        if field not in labelled:
+            labelled[field] = list(dict.fromkeys(places))
+        elif field == "attraction" and (sights := set(labelled[field])):
+            labelled[field] += [place for place in places if place not in sights]
+    return labelled
+
+
+def _city_in(details: list[str]) -> str | None:
+    cities = (line[len(CITY_DETAIL) : LONGEST_VALUE] for line in details if line.startswith(CITY_DETAIL))
+    return unmarked(next(cities, ""))
+
+
+def _nights(stay_text: str) -> int:
+    if "entire stay" in stay_text or "whole stay" in stay_text:
+        return _WHOLE_STAY
+    lowered = stay_text.lower()
+    for clause in _CLAUSE_END.split(lowered) if "night" in lowered else ():
+        if "night" in clause and (found := _NIGHTS.search(clause)) and not _RULE_ON_NIGHTS.search(clause):
+            return int(found[1]) if found[1].isdecimal() else NUMBER_WORDS.index(found[1]) + 1
+    return 1

@@ -1,0 +1,103 @@
+"""Reads where each day of a draft is spent, and its transport."""
+
+from ..data import FLIGHT_LABEL, Leg, Request
+from .absence import says_nothing
+from .entries import Entry
+from .markup import unmarked
+from .names import known_cities
+from .prose import is_aside, tells_of_travel
+from .routes import find_leg, stated_cities
+from .sections import Section
+from .transport import flight_numbers, leg_in_upstream_form, mode_of, written_transport
+
+_MOST_CITIES = 20
+_LONGEST_CITY = 39
+_BLANK_TRANSPORT = [Entry("transportation", "-")]
+
+
+class DayTravel:
+    """Reads the days in order, since a day that names no city is spent where the last one ended."""
+
+    def __init__(self, request: Request | None) -> None:
+        self.cities = known_cities(request)  # and those that the days name
+        self._request = request
+        self._here = request.org if request else None
+
+    def read(self, section: Section) -> tuple[tuple[str, ...], str]:
+        """The day's city or leg, and its transport."""
+        labels = [entry.text for entry in section.entries if entry.field == "current_city"]
+        stated = stated_cities(labels[0], self.cities) if labels else ()
+        self._learn(stated)
+        labelled = _labelled_transport([entry for entry in section.entries if entry.field == "transportation"])
+        text = _told_transport(section) if labelled is None else labelled
+        leg_in_form = leg_in_upstream_form(text)
+        leg = leg_in_form or self._leg(text, stated, section.title)
+        today = self._cities_of_day(stated, leg, section.title, is_leg_sure=bool(leg_in_form))
+        if today:
+            self._learn(today)
+            self._here = today[-1]
+        return today, text if leg_in_form else _transport(text, leg, is_labelled=labelled is not None)
+
+    def _learn(self, cities: tuple[str, ...]) -> None:
+        for city in cities:
+            if city not in self.cities and 0 < len(city) <= _LONGEST_CITY and len(self.cities) < _MOST_CITIES:
+                self.cities.append(city)
+
+    def _leg(self, text: str, stated: tuple[str, ...], title: str) -> Leg | None:
+        """What the transport says, else what the day says, else where the flight that it names goes."""
+        if not text:
+            return None
+        if leg := find_leg(text.partition(FLIGHT_LABEL)[2], self.cities) or find_leg(text, self.cities):
+            return leg
+        if len(stated) == 2:
+            return stated[0], stated[1]
+        titled = None if stated else find_leg(unmarked(title), self.cities)
+        return titled or self._leg_of_flight(text) or find_leg(f"{text} / {unmarked(title)}", self.cities, self._here)
+
+    def _leg_of_flight(self, text: str) -> Leg | None:
+        numbers = flight_numbers(text)
+        flights = self._request.reference.flights.get(numbers[0]) if self._request and numbers else None
+        return (flights[0].origin, flights[0].destination) if flights else None
+
+    def _cities_of_day(
+        self, stated: tuple[str, ...], leg: Leg | None, title: str, *, is_leg_sure: bool
+    ) -> tuple[str, ...]:
+        if not stated:
+            return leg or self._cities_of_title(title)
+        if leg is None or len(stated) > 1 or stated[0] not in leg or leg[0] == leg[1]:
+            return stated
+        # The label gives one end of the journey that the day describes.
+        return leg if is_leg_sure or all(city in self.cities for city in leg) else stated
+
+    def _cities_of_title(self, title: str) -> tuple[str, ...]:
+        if leg := find_leg(unmarked(title), self.cities, self._here):
+            return leg
+        city = next((city for city in self.cities if city in title), self._here)
+        return (city,) if city else ()
+
+
+def _labelled_transport(entries: list[Entry]) -> str | None:
+    """What the labels say, which may be nothing. None if they are missing or left empty."""
+    if entries == _BLANK_TRANSPORT:
+        return ""
+    lines = [unmarked(line) for entry in entries for line in (entry.text, *entry.details)]
+    lines = [line for at, line in enumerate(lines) if not (at and is_aside(line)) and not _says_no_transport(line)]
+    return ", ".join(lines) if lines or any(entry.text for entry in entries) else None
+
+
+def _told_transport(section: Section) -> str:
+    """What the day's sentences say, or else its title."""
+    sentences = [entry.text for entry in section.entries if entry.field is None]
+    lines = [unmarked(line) for line in sentences if tells_of_travel(line) and not is_aside(line)]
+    if not lines and section.title and tells_of_travel(section.title):
+        return unmarked(section.title)
+    return " / ".join(lines)
+
+
+def _says_no_transport(line: str) -> bool:
+    return says_nothing(line) or line.lower().startswith(("no transport", "no travel"))
+
+
+def _transport(text: str, leg: Leg | None, *, is_labelled: bool) -> str:
+    is_a_journey = text and (is_labelled or (leg and (mode_of(text) or flight_numbers(text))))
+    return written_transport(text, leg) if is_a_journey else "-"

@@ -1,0 +1,115 @@
+"""Rewrites a JSON plan that isn't in upstream's format: its keys, and its values that are lists or objects.
+
+A plan with upstream's keys stays as it is, so that it scores the same as a string and as a list. A value that is
+text is never touched, and no missing key is added.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..data import FIELDS, PLAN_FIELDS, Request
+from .attraction_lists import attractions_in
+from .labels import GROUP, NAME, label_of
+from .names import KIND_OF_FIELD, known_cities, names_of
+from .places import Place, PlaceReader, joined_places
+from .routes import find_leg, stated_cities
+from .transport import written_transport
+
+_FIELD_KEYS = frozenset(PLAN_FIELDS)
+_USUAL_KEYS = _FIELD_KEYS | {"day", "days"}
+_LONGEST_KEY = 40
+
+
+def in_upstream_format(days: list[Any], request: Request | None) -> list[Any]:
+    keys = {key for day in days if isinstance(day, dict) for key in day}
+    if keys <= _USUAL_KEYS:
+        return days
+    days = [_trimmed(day) for day in days]
+    absent = _FIELD_KEYS - {key.strip() for key in keys}
+    if not absent or {*absent, GROUP}.isdisjoint(map(label_of, keys)):
+        return days
+    return [_with_text_values(_renamed(day, absent), request) if isinstance(day, dict) else day for day in days]
+
+
+def _trimmed(day: Any) -> Any:
+    if not isinstance(day, dict):
+        return day
+    return {key if key.strip() in day else key.strip(): value for key, value in day.items()}
+
+
+def _renamed(day: dict[str, Any], absent: frozenset[str]) -> dict[str, Any]:
+    renamed: dict[str, Any] = {}
+    for key, value in day.items():
+        label = label_of(key)
+        if label == GROUP and isinstance(value, dict) and any(label_of(meal) in absent for meal in value):
+            renamed |= _renamed(value, absent)
+        elif label in absent and label in renamed:  # as with a morning and an afternoon attraction
+            earlier = renamed[label]
+            renamed[label] = earlier if isinstance(earlier, list) else [earlier]
+            renamed[label].append(value)
+        elif label and label in absent:
+            renamed[label] = value
+        else:
+            renamed[key.lower() if key.lower() in _USUAL_KEYS else key] = value
+    return renamed
+
+
+def _with_text_values(day: dict[str, Any], request: Request | None) -> dict[str, Any]:
+    cities, stated = known_cities(request), day.get("current_city")
+    today = stated_cities(stated, cities) if isinstance(stated, str) else ()
+    reader = PlaceReader(names_of(request), [*cities, *today])
+    for field in FIELDS:
+        if isinstance(value := day.get(field), (list, dict)) and value:
+            is_transport = field == "transportation"
+            text = (
+                _transport_text(value, reader.cities, today)
+                if is_transport
+                else _places_text(field, value, reader, today)
+            )
+            day[field] = text or value  # it fails as it stands, where leaving it out might pass
+    return day
+
+
+def _transport_text(value: Any, cities: Sequence[str], today: tuple[str, ...]) -> str:
+    text = ", ".join(_labelled_parts(value))
+    return written_transport(text, find_leg(text, cities) or ((today[0], today[1]) if len(today) == 2 else None))
+
+
+def _places_text(field: str, value: Any, reader: PlaceReader, today: tuple[str, ...]) -> str | None:
+    """None if an item has no name."""
+    kind = KIND_OF_FIELD[field]
+    places: list[Place] = []
+    for item in _items(value):
+        if isinstance(item, str) and field == "attraction":
+            places += attractions_in(item, reader)
+            continue
+        name, city = _name_and_city(item, field)
+        if name is None:
+            return None
+        if place := reader.place(name, kind):
+            places.append(Place(place.name, place.city or city))
+    return joined_places(field, [reader.written(place, kind, today) for place in places])
+
+
+def _name_and_city(item: Any, field: str) -> tuple[str | None, str | None]:
+    if not isinstance(item, dict):
+        return item if isinstance(item, str) else None, None
+    texts = {label_of(key): text for key, text in item.items() if isinstance(text, str)}
+    return texts.get(NAME) or texts.get(field), texts.get("current_city")
+
+
+def _items(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _items(item)
+    else:
+        yield value
+
+
+def _labelled_parts(value: Any, key: str = "") -> Iterator[str]:
+    for item in _items(value):
+        if isinstance(item, dict):
+            for name, part in item.items():
+                yield from _labelled_parts(part, name[:_LONGEST_KEY].replace("_", " ").title())
+        elif item is not None:
+            yield f"{key}: {item}" if key else str(item)

@@ -1,0 +1,112 @@
+"""Finds what stands around a name and is no part of it: a lead-in, its city, figures and other remarks."""
+
+import re
+from collections.abc import Sequence
+
+from ..core import Memo
+from .markup import BRACKETS, EMOJI
+from .routes import CITY
+from .vocabulary import (
+    CLAUSE_OPENING,
+    CUISINE,
+    CURRENCY,
+    DESCRIPTION_OPENING,
+    FIGURE_LABEL,
+    FIGURE_QUALIFIER,
+    LEAD_IN_VERB,
+    PURPOSE,
+    ROOM_TYPE,
+    STATE,
+)
+
+FIGURE = re.compile(
+    rf"""[~≈]?{CURRENCY}\ ?\d                                           # ~$23
+    | \d[\d.,]{{0,9}}\ ?(?:USD|dollars|nights?\b|stars?\b)              # 4.5 stars
+    | Entire\ home/apt
+    | (?i: (?:{FIGURE_QUALIFIER}\ )? {FIGURE_LABEL} (?: : | \ ?[~$\d] | \ (?:of|at|is|per)\b )    # Average cost:
+         | free (?:\ entry|\ admission)? \.?$ )
+    """,
+    re.VERBOSE,
+)
+_FIRST_FIGURE = re.compile(
+    rf"""(?=[,;.:–— ])
+    (?: (?: [,;.:–—] | \ [-–—|@] | \ for | \ at ) \ ? (?:{FIGURE.pattern})      # , Rating: 4.1
+      | \ {CURRENCY}\d                                                          # Café Anchor $23
+    )""",
+    re.VERBOSE,
+)
+_REMARK_IN_BRACKETS = re.compile(
+    rf"""^\ ?[(\[] (?: [a-z] | {CUISINE}\ ?[,/&)\]] | {ROOM_TYPE} | No\  | Day\ \d | Free )     # (a good choice)
+    | {CURRENCY} | : | \d\.\d | \d\ nights? | cuisine                                           # (Rated 4.1)
+    """,
+    re.VERBOSE,
+)
+TRAILING_REMARK = re.compile(
+    rf"""(?: \ [-–|]\  | \ ?—\ ? | :\  )
+      (?: [a-z] | {ROOM_TYPE} | {CUISINE} (?: , | \ cuisine | \ food | \.?$ )       # - French food
+        | {DESCRIPTION_OPENING}\ [a-z] | [A-Z][a-z]+\ [a-z]{{3,}}\ [a-z] )          # - Known for its bread
+    | ,\ (?: an? | with | {ROOM_TYPE}, | {CUISINE}(?=\ cuisine) )\                  # , a quiet spot
+    | ,\ \d{{1,5}}\ (?=[A-Z]\w*\ [A-Z])                                             # , 12 Quay Road
+    | ,?\ {CLAUSE_OPENING}\                                                         # , which bakes its own bread
+    | \ (?:for|to)\ {PURPOSE} (?:\ [a-z]|\.?$)                                      # for a quick meal
+    | \ for\ (?:some\ )? {CUISINE}\ [a-z]                                           # for some French pastries
+    | (?<=[a-z]{{3}})\.\ [A-Z]\w*\ [a-z]                                            # . It opens at six
+    | \ ?★ | \ [{EMOJI}]
+    """,
+    re.VERBOSE,
+)
+CITY_AFTER_NAME = re.compile(
+    rf"""(?P<joint> ,\ ? | \ in\  | \ [-–—]\  | \ ?\( ) (?P<city>{CITY})            # , Vexley
+    (?: (?:,\ ?{STATE})? \) )? (?: ,\ ?{STATE}\b )?                                 # , Ohio
+    (?= \ ?(?: $ | [(\[\],;.:!|–—$"'{EMOJI}] | -\  )                                # and then the end or a mark,
+      | \ (?:for|at|to|with|before|after)\ [^A-Z] )                                 # or "for a quick meal"
+    """,
+    re.VERBOSE,
+)
+LEAD_IN = re.compile(
+    rf"""(?: (?:{LEAD_IN_VERB}|{CUISINE}) (?: ,?[ -] (?:[a-z]+|{CUISINE}|In) ){{0,7}}?
+             \ (?: at | into | (?P<weak>to|in) (?!\ (?:at|to)) )        # Enjoy a quick meal at
+      | [Aa]t | (?P<verb>Try|Visit)
+    ) :?\ (?:the\ )? (?=[^a-z])""",
+    re.VERBOSE,
+)
+_CUISINE = re.compile(CUISINE)
+_UNLESS_A_REMARK = Memo(lambda brackets: "" if _REMARK_IN_BRACKETS.search(brackets) else brackets)
+
+
+def without_bracketed_remarks(text: str) -> str:
+    """Other brackets stay, as they may hold a city or a part of the name."""
+    return BRACKETS.sub(lambda found: _UNLESS_A_REMARK[found[0]], text) if "(" in text or "[" in text else text
+
+
+def split_city(text: str, cities: Sequence[str], *, follows_listed_name: bool) -> tuple[str, str | None]:
+    """What comes before the last city and before any figure, and that city."""
+    name, comma, city = text.rpartition(", ")
+    if comma and city in cities and "$" not in name and ":" not in name:
+        return name, city
+    return _split_city_among_figures(text, cities, follows_listed_name)
+
+
+def _split_city_among_figures(text: str, cities: Sequence[str], follows_listed_name: bool) -> tuple[str, str | None]:
+    figure = _FIRST_FIGURE.search(text)
+    figures_start = end = figure.start() if figure else len(text)
+    stated = None
+    for found in CITY_AFTER_NAME.finditer(text):
+        is_early = found.start() < figures_start
+        if found["joint"].startswith(",") and found["city"] in cities:
+            is_city = is_early or stated is None
+        else:
+            is_city = is_early and stated is None and _is_likely_city(found, cities, figures_start, follows_listed_name)
+        if is_city:
+            end, stated = min(found.start(), figures_start), found["city"]
+    return text[:end].rstrip(" ,"), stated
+
+
+def _is_likely_city(found: re.Match[str], cities: Sequence[str], figures_start: int, follows_listed_name: bool) -> bool:
+    """For all but a known city after a comma."""
+    if found["joint"].startswith(","):
+        is_last = found.end() >= figures_start or not found.string.startswith((",", ":"), found.end())
+        return is_last and not _CUISINE.fullmatch(found["city"])
+    if follows_listed_name and found.start():  # "Museum of Art in Vexley" may only begin with a listed name
+        return False
+    return found["city"] in cities or (found["joint"].endswith("(") and "," in found[0])  # as in "(Vexley, Ohio)"

@@ -1,0 +1,121 @@
+"""Finds the cities that a text names: where a day is spent, and where a journey goes."""
+
+import re
+from collections.abc import Sequence
+
+from ..core import Memo
+from ..data import Leg
+from .absence import says_nothing
+from .limits import LONGEST_VALUE
+from .markup import unmarked, without_brackets
+from .vocabulary import BEFORE_DESTINATION, BEFORE_ORIGIN, NOT_A_CITY, STATE, TRAVEL_STEM
+
+_CITY_WORD = r"(?:(?:St|Ste|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]{1,24}(?:-[A-Z]\w{1,24})?)"  # St., Vexley or Ash-Harrow
+CITY = rf"{_CITY_WORD}(?:\ {_CITY_WORD}){{0,3}}"
+
+_ARROW = re.compile(r" ?(?:-{1,2}>|=>|[→⟶➔➜➝➞➡⇒✈]\ufe0f?) ?")
+_COMMA_AND_STATE = re.compile(rf", ?(?=[A-Z]){STATE}(?![\w'])(?! [A-Z])")  # ", Ohio", but not ", Ohio City"
+_LEG = re.compile(
+    rf"""(?=[fA-ZÀ-Þ]) (?P<from>\b[Ff]rom:?\ )? \b(?P<origin>{CITY})    # from Vexley
+    ,?\ (?:back\ )? [Tt]o:?\ (?P<destination>{CITY})                    # back to Tansy Ferry
+    """,
+    re.VERBOSE,
+)
+_TO_A_NAME = re.compile(r"o(?<= [Tt]o):? [A-ZÀ-Þ]")  # " to V" is part of any leg, and far quicker to look for
+_ORIGIN = re.compile(f"{BEFORE_ORIGIN}:? ({CITY})")  # Departing Vexley
+_DESTINATION = re.compile(f"{BEFORE_DESTINATION}:? ({CITY})")  # arrive back in Vexley
+_STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(?:,.*)?")  # in any letter case
+_TRAVEL_WORD = re.compile(TRAVEL_STEM, re.IGNORECASE)
+_NOT_A_CITY = re.compile(rf"\b{NOT_A_CITY}\b")
+_AFTER_A_CITY = re.compile(r"(?: City| DC)?(?: International| Regional)?(?: Airport)?(?: Flight| Day)?")
+
+
+def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
+    """The city or the leg under a `Current City` label, right or wrong."""
+    if value in known:
+        return (value,)
+    if (bare := _BARE_CITIES[value[:LONGEST_VALUE]]) is None:
+        return ()
+    if cities := _known_cities(bare, known):
+        return cities
+    found = _STATED_LEG.fullmatch(bare)
+    if found and _TRAVEL_WORD.match(bare) and found[1] not in known:  # Driving back to Vexley
+        return find_leg(bare, known) or (bare,)
+    return found.groups() if found else (bare,)
+
+
+def _known_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
+    """Those of `Vexley, Aldermark` or `Vexley - Tansy Ferry`."""
+    city, comma, region = value.partition(", ")
+    if comma and city in known and region not in known and " to " not in region:
+        return (city,)
+    for dash in (" - ", " – ", " — "):
+        if len(ends := value.split(dash)) == 2 and all(end in known for end in ends):
+            return tuple(ends)
+    return ()
+
+
+def _bare_cities(value: str) -> str | None:
+    value = unmarked(value).strip("\"'")
+    return None if says_nothing(value) else _plain(without_brackets(value)).strip(" .,;")
+
+
+_BARE_CITIES = Memo(_bare_cities)
+
+
+def find_leg(text: str, known: Sequence[str], here: str | None = None) -> Leg | None:
+    """The journey that the text names. One that gives only its end starts `here`."""
+    if not text:
+        return None
+    text = _plain(text)
+    if "(" in text:  # what stands outside brackets comes first
+        text = f"{_without_states(without_brackets(text))} / {text}"
+    return _whole_leg(text, known) or _leg_from_its_ends(text, known, here)
+
+
+def _whole_leg(text: str, known: Sequence[str]) -> Leg | None:
+    for found in _LEG.finditer(text) if _TO_A_NAME.search(text) else ():
+        origin = _city_at_end(found["origin"], known)
+        if origin is None and (found["from"] or not _TRAVEL_WORD.search(found["origin"])):
+            origin = _any_city(found["origin"], known)
+        if origin and (destination := _any_city(found["destination"], known)):
+            return origin, destination
+    return None
+
+
+def _leg_from_its_ends(text: str, known: Sequence[str], here: str | None) -> Leg | None:
+    destinations = [city for words in _DESTINATION.findall(text) if (city := _known_city(words, known))]
+    if not destinations:
+        return None
+    origin = next(filter(None, (_known_city(words, known) for words in _ORIGIN.findall(text))), here)
+    return next(((origin, city) for city in destinations if city != origin), None) if origin else None
+
+
+def _plain(text: str) -> str:
+    """With `to` for an arrow, and no states."""
+    return _without_states(_ARROW.sub(" to ", text) if ">" in text or not text.isascii() else text)
+
+
+def _without_states(text: str) -> str:
+    return _COMMA_AND_STATE.sub("", text).replace(" D.C.", "")
+
+
+def _known_city(words: str, known: Sequence[str]) -> str | None:
+    """The known city that the words name, perhaps by its airport."""
+    if words in known:
+        return words
+    for city in known:
+        if words.startswith(city) and _AFTER_A_CITY.fullmatch(words, len(city)):
+            return city
+    return None
+
+
+def _city_at_end(words: str, known: Sequence[str]) -> str | None:
+    for city in known:
+        if words.endswith(city) and (words == city or words.endswith(f" {city}")):
+            return city
+    return None
+
+
+def _any_city(words: str, known: Sequence[str]) -> str | None:
+    return _known_city(words, known) or (None if _NOT_A_CITY.search(words) or words.isupper() else words)

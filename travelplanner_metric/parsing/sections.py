@@ -1,0 +1,150 @@
+"""Finds the days' headings among the lines, and groups the days into drafts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..data import PLAN_FIELDS
+from .dates import with_day_headings
+from .entries import Entry, day_entries
+from .labels import DAY_NUMBER, LONGEST_LABEL, day_number, label_of
+from .lines import plain_lines
+from .names import Names
+
+_LONGEST_RANGE = 10  # days, as in "Days 2-4"
+_LONGEST_DRAFT = 100  # days
+_LONGEST_TITLE = 70  # a longer one is a sentence
+_LINES_ABOVE = 4  # where a draft's own heading is looked for
+_ENTRIES_COMPARED = 40
+
+_HEADING = re.compile(
+    rf"""(?: \W{{0,12}} (?: (?:Action\ ?\d*:\ )? Finish\[ | (?:travel\ )?(?:plan|itinerary): ) )?    # Travel Plan:
+    [\W\d_]{{0,16}}?                                                                       # markup, a list's number
+    (?: [a-z]{{3,9}}\.?,?\ (?:[a-z]{{3,9}}\ )? \d[\w, ]{{0,10}}\ [-–—(|]\ ? )?             # Friday, May 2 -
+    days? [*: \#_-]{{0,5}} (?:(?<=:\ )["'])? (?P<first>{DAY_NUMBER})                       # Day 2
+    (?: (?: [-–] | \ (?:to|through|and|&)\  | \ [-–]\ (?=day|\d\d?[:*]) )
+        (?:day\ )? (?P<last>\d\d?) (?![\d/-]|:\d) )?                                       # to 4, but no date or time
+    (?! ['’]s | ,\ ?\d\d?\b | \ (?:is|has|we|will|would|should|needs?|includes?)\b )       # not "Day 2 is free"
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_BILL_HEADING = re.compile(
+    r"""\W* (?:(?:daily|estimated|total|detailed|trip|travel)\ ){0,2}     # Estimated
+    (?:costs?|budget|expenses?)                                           # cost
+    (?:\ (?:breakdown|summary|calculation|estimates?|check))?             # breakdown
+    (?:\ (?:by|per|for\ each)\ day)? \W*                                  # by day
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_BEFORE_DAY_ONE = re.compile(r"[:>\]!.][ *#]{0,5}(?=day (?:1|one)\b)", re.IGNORECASE)  # Answer: Day 1
+
+
+@dataclass
+class Section:
+    number: int
+    title: str
+    entries: list[Entry]
+    opens_a_bill: bool = False  # it comes right under a heading such as "Cost breakdown"
+
+
+class _Block(NamedTuple):
+    """A heading, which may cover a range of days, and its lines."""
+
+    first: int
+    last: int
+    title: str
+    lines: list[str]
+    opens_a_bill: bool
+
+
+def text_drafts(text: str, names: Names, dates: Sequence[str], fewest_days: int = 0) -> list[list[Section]]:
+    """Each run of days, in order. A draft ends where the days' numbers start again.
+
+    Nothing is read if all the headings together name fewer days than `fewest_days`.
+    """
+    lines = plain_lines(text, names)
+    blocks = list(_blocks(lines)) or list(_blocks(with_day_headings(lines, dates)))
+    if fewest_days and sum(max(block.last - block.first, 0) + 1 for block in blocks) < fewest_days:
+        return []
+    drafts: list[list[Section]] = []
+    for block in blocks:
+        section = Section(block.first, block.title, day_entries(block.lines, names), block.opens_a_bill)
+        if section.entries or section.title:
+            _add(section, drafts)
+            drafts[-1] += _rest_of_range(section, block.last)
+    return drafts
+
+
+def _add(section: Section, drafts: list[list[Section]]) -> None:
+    if not drafts or len(drafts[-1]) > _LONGEST_DRAFT or _starts_again(drafts[-1][-1], section):
+        drafts.append([section])
+    elif section.number == drafts[-1][-1].number:
+        drafts[-1][-1].entries += section.entries
+    else:
+        drafts[-1].append(section)
+
+
+def _starts_again(previous: Section, section: Section) -> bool:
+    if not section.number == previous.number == 1:
+        return section.number < previous.number
+    # A second day 1 goes on with the first, unless it fills the same fields.
+    filled = {entry.field for entry in previous.entries[:_ENTRIES_COMPARED]} - {None, "attraction"}
+    return not filled or any(entry.field in filled for entry in section.entries)
+
+
+def _rest_of_range(section: Section, last: int) -> list[Section]:
+    """Under "Days 2-4", days 3 and 4 repeat day 2, apart from its journey."""
+    if not section.number < last <= section.number + _LONGEST_RANGE:
+        return []
+    staying = [entry for entry in section.entries if entry.field != "transportation"]
+    return [Section(number, "", list(staying)) for number in range(section.number + 1, last + 1)]
+
+
+def _blocks(lines: list[str]) -> Iterator[_Block]:
+    headings = {
+        at: found
+        for at, line in enumerate(lines)
+        if ("day" in line or "Day" in line or "DAY" in line) and (found := _HEADING.match(line.lstrip()))
+    }
+    headings |= _first_days_inside_lines(lines, headings)
+    for at, end in pairwise([*sorted(headings), len(lines)]):
+        heading = headings[at]
+        first = _first_number(heading)
+        title = heading.string[heading.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
+        below = [title, *lines[at + 1 : end]] if _is_more_than_a_title(title) else lines[at + 1 : end]
+        yield _Block(
+            first, int(heading["last"] or first), title, below, first == 1 and _is_under_a_bill_heading(lines, at)
+        )
+
+
+def _first_number(heading: re.Match[str]) -> int:
+    return int(heading["first"]) if heading["first"].isdecimal() else day_number(heading["first"]) or 0
+
+
+def _first_days_inside_lines(lines: list[str], headings: dict[int, re.Match[str]]) -> dict[int, re.Match[str]]:
+    """Where day 2 follows no day 1, that may share its line with a lead-in, as in `Answer: Day 1`."""
+    found = {}
+    previous, start = 0, 0
+    for at, heading in headings.items():
+        number = _first_number(heading)
+        for above in reversed(range(start, at)) if number == 2 and previous not in (1, 2) else ():
+            lead_in = _BEFORE_DAY_ONE.search(lines[above])
+            if lead_in and (first := _HEADING.match(lines[above], lead_in.end())):
+                found[above] = first
+                break
+        previous, start = number, at + 1
+    return found
+
+
+def _is_under_a_bill_heading(lines: list[str], at: int) -> bool:
+    above = next((line for line in reversed(lines[max(at - _LINES_ABOVE, 0) : at]) if line.strip(" -=")), "")
+    return len(above) <= LONGEST_LABEL and bool(_BILL_HEADING.fullmatch(above))
+
+
+def _is_more_than_a_title(title: str) -> bool:
+    """A heading's line may hold a label, a sentence, a place or a flight."""
+    words, colon, _ = title.partition(":")
+    is_labelled = bool(colon) and label_of(words) in PLAN_FIELDS
+    return is_labelled or len(title) > _LONGEST_TITLE or " at " in title or " F" in title

@@ -1,0 +1,173 @@
+"""The English words that the rules know. Each name is a group that fits into a verbose pattern.
+
+A list is never complete, so a rule about form is better where one will do.
+"""
+
+import re
+
+
+def one_of(*choices: str) -> str:
+    """A group that matches any of these patterns. Their spaces count, in a verbose pattern too."""
+    return "(?:{})".format("|".join(choices).replace("\\ ", " ").replace(" ", "\\ "))
+
+
+def word_starting(*choices: str) -> str:
+    """As `\\b` and then `one_of`. Each choice starts with a plain letter, which `re` can skip to."""
+    return one_of(*(rf"{choice[0]}(?<!\w.){choice[1:]}" for choice in choices))
+
+
+def first_letters(*groups: str) -> str:
+    """A look ahead that lets `re` pass over most words at once. Each choice in the groups starts with a letter."""
+    return "(?=[{}])".format("".join(sorted(set(re.findall(r"(?:^\(\?:|\|)([a-z])", "\n".join(groups), re.MULTILINE)))))
+
+
+# Numbers and dates
+
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
+MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+MONTH = one_of(*MONTH_NAMES)
+WEEKDAY = r"\w{3,6}day"
+
+# Labels. They are matched in lower case, with one space between words.
+
+USUAL_LABEL = one_of("current city|transportation|breakfast|lunch|dinner|attractions?|accommodation")
+FIELD_LABELS = {
+    "current_city": one_of("(?:current ?)?(?:city|cities)|current location|route"),
+    "transportation": one_of(
+        "(?:mode of |intercity |return )?transport(?:ation)?(?: mode)?|travel|transit|getting there",
+        "(?:(?:return|outbound|inbound|departure|departing) )?flight(?: number| no)?|self driv(?:ing|e)|taxi|drive",
+    )
+    + one_of(" (?:from|to) .+", ""),
+    "breakfast": one_of("breakfast|brunch"),
+    "lunch": one_of("lunch"),
+    "dinner": one_of("dinner|supper"),
+    "attraction": one_of(
+        "(?:(?:morning|afternoon|evening|tourist|main) )?(?:attractions?|activity|activities|sightseeing|visit)",
+        "sights|things to do|places to visit",
+    ),
+    "accommodation": one_of("accomm?odations?|lodging|hotel|(?:overnight )?stay|overnight|check in|where to stay"),
+}
+NAME_LABEL = one_of("name|(?:restaurant|hotel|property) name|restaurant|place|venue|option")
+GROUP_LABEL = one_of("meals?|dining|food|restaurants|(?:early |late )?(?:morning|afternoon|evening)|night|midday|noon")
+DETAIL_LABEL = one_of(
+    "costs?|prices?|fees?|total|subtotal|budget|rating|rate|reviews?|cuisines?|address|phone|website|location|type",
+    "rules?|nights|occupancy|amenities|duration|distance|time|deptime|arrtime|date|notes?|tips?|description|mode",
+    "admission|latitude|longitude|reason|why|alternatives?|alternatively|check out|departure|arrival",
+)
+COLUMN_HEADINGS = ("details", "description", "name", "place", "location", "cost", "price", "notes")
+
+# The parts of an answer
+
+THINKING_TAG = one_of("think|thinking|thoughts?|reasoning|scratchpad")
+PLAN_KEY = one_of("(?:travel[ _]?|final[ _]?)?(?:plan|itinerary|answer)")
+CLOSING_TOPIC = one_of(
+    "total|budget|costs?|expenses|breakdown|summary|notes?|tips|alternatives?|recommendations|verification",
+    r"constraints?|explanation|reasoning|justification|adjust\w*|query",
+)
+ASIDE_OPENING = one_of(r"alternatively|or\b|if\b|note\b|optional|tip\b|please|this (?:plan|itinerary)")
+
+# Prices and other figures
+
+CURRENCY = "[$€£]"
+ROUGHLY = one_of(r"approx\w{0,8}|about|around|total|estimated")
+PRICE_WORD = one_of(
+    "usd|dollars?|approx(?:imately)?|about|around|total|estimated|for|per|each|person|people|nights?|rooms?"
+)
+FIGURE_QUALIFIER = one_of(r"average|avg\.?|estimated|est\.|approx\.?|total|aggregate|entry|ticket")
+FIGURE_LABEL = one_of(
+    r"cost|priced?|rating|rated|cuisines?|fee|address|phone|website|room type|house.rules|min(?:imum|\.)? nights?"
+)
+
+# Places
+
+STATE = one_of(
+    "Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho|Illinois",
+    "Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota|Mississippi|Missouri",
+    "Montana|Nebraska|Nevada|New (?:Hampshire|Jersey|Mexico|York)|(?:North|South) (?:Carolina|Dakota)|Ohio|Oklahoma",
+    "Oregon|Pennsylvania|Puerto Rico|Rhode Island|Tennessee|Texas|Utah|Vermont|(?:West )?Virginia|Washington",
+    r"Wisconsin|Wyoming|D\.C\.?|[A-Z]{2}",
+)
+NOT_A_CITY = one_of(MONTH, WEEKDAY, "Day|Airport|Hotel|Museum|Park|Home|Downtown|AM|PM")
+CUISINE = one_of(
+    "American|Chinese|French|Indian|Italian|Mediterranean|Mexican|Japanese|Thai|Asian|Southern|BBQ|Seafood|Fast Food",
+    "Desserts|Bakery|Cafe|Pizza|Tea",
+)
+ROOM_TYPE = one_of("Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom")
+SIGHT_NOUN = one_of(
+    "Museums?|Park|Zoo|Gardens?|Aquarium|Cent(?:er|re)|Gallery|Trail|Memorial|Monument|Square|Plaza|Bridge|Tower",
+    "Theat(?:er|re)|Castle|Cathedral|Church|Pier|Market|Arboretum|Preserve|Site|Hall|House|Lighthouse|Observatory",
+)
+VENUE_NOUN = one_of("Grill|Diner|Caf[eé]|Restaurant|Bistro|Eatery|Tavern|Hotel|Inn|Suites|Lodge|Motel|Hostel")
+
+# Words around a labelled place
+
+LEAD_IN_VERB = one_of(
+    "Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After",
+    "Breakfast|Lunch|Dinner|have|enjoy|stay|check",
+)
+OUTING_VERB = one_of(
+    r"Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In|Arriv\w+|Depart\w*",
+    "Drive|(?:Free|Morning|Afternoon|Evening)(?= [a-z])",
+)
+VAGUE_OUTING = one_of("attractions|sights|city|area|leisure|free|relax|rest|arrival|departure")
+DESCRIPTION_OPENING = one_of("An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No")
+CLAUSE_OPENING = one_of("which|where|known for|offering|serving|specializing|located|featuring")
+PURPOSE = one_of("an?|the|some|your|breakfast|lunch|dinner|enjoy|see|learn|explore")
+
+# Saying that there is none
+
+NONE = one_of(r"n/?a|n\.a\.|none|null|nil|nothing|skip(?:ped)?|tbd")
+NEEDED = one_of("applicable|available|needed|required|necessary|specified|included|planned|provided|mentioned")
+LACKING_THING = one_of(
+    "accomm?odation|attraction|breakfast|lunch|dinner|meal|restaurant|need|time|overnight|stay|hotel|activit"
+)
+ELSEWHERE = one_of(
+    "on[ -]the[ -](?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|at home|packed",
+    "included (?:in|with)|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip|upon arrival|there (?:is|are) no",
+)
+
+# Sentences
+
+# The words that say what a place nearby is for. `meal` is any meal, and `leaving` is a place that isn't used.
+CUES = {
+    "breakfast": FIELD_LABELS["breakfast"],
+    "lunch": FIELD_LABELS["lunch"],
+    "dinner": FIELD_LABELS["dinner"],
+    "meal": one_of("dine|eat"),
+    "leaving": one_of("check(?:ing)?[ -]?out (?:of|from)|instead of|avoid|skip"),
+    "accommodation": one_of("check(?:ing)?[ -]?in(?:to)?|stay(?:ing)?|overnight|accommodations?|lodging|night at"),
+    "attraction": one_of("visit(?:ing)?|explor(?:e|ing)|tour|see|stroll|walk|hike|attractions?|discover"),
+}
+BEFORE_A_NAME = one_of(
+    "at|to|into|in|the|like|as|including|try|out|from|and|or|visit|visiting|explore|exploring|see|tour|around|through",
+    "along|accommodation|restaurant|hotel",
+)
+INSIDE_A_NAME = one_of("of|de|del|la|las|los|du|on|&|-")
+AFTER_A_NAME = one_of(
+    "for|and|or|which|where|that|at|to|after|before|again|tonight|then|if|as|is|offers?|serves?|from|until|upon|around",
+    r"\w+ing|located|known|priced|in the (?:morning|afternoon|evening)",
+)
+SENTENCE_OPENING = one_of("Enjoy|Have|Head|Take|Spend|Relax|Check|Go|Experience|Shop|Morning|Afternoon|Evening")
+NOT_A_PLACE = one_of(
+    r"Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have|Check\S*|Stay|Head|Take|Spend|The|A|I|Flight.*|.*Airport.*",
+    "Airbnb|Uber|Cost|Price|Average.*|Free|Total.*",
+)
+
+# Travel
+
+TRAVEL_STEM = one_of(
+    r"travel|return|depart|arriv|fl[yi]|driv|self|back|head|journey|trip|transfer|taxi|road|welcome|day\b|visit"
+)
+TRAVELLING = word_starting(
+    "fl(?:y|ight)", "driv(?:e|ing)", "taxi", "depart", "road trip", "travel (?:from|to|back)", "return to"
+)
+_ARRIVING = "(?:e|es|al|ing) (?:back )?(?:in|at)"
+BEFORE_ORIGIN = word_starting("From", "from", "Depart(?:s|ing)?", "depart(?:s|ing)?", "Leave", "leave", "Origin")
+BEFORE_DESTINATION = word_starting("to", "for", f"Arriv{_ARRIVING}", f"arriv{_ARRIVING}", "Destination")
+BY_AIR = one_of("flights?|fly|flying|plane")
+BY_TAXI = one_of("taxi|cab|uber")
+BY_CAR = one_of(r"self[-‑– ]?driv\w{1,3}|drive|driving|car|road trip")
