@@ -90,44 +90,27 @@ _NAMES = (
 )
 
 
-def awkward_world(seed):
-    """Tables and a query, small enough for `every_passing_plan`."""
-    chance = random.Random(seed)
-    days, count = chance.choice([(2, 1), (3, 1), (3, 1), (3, 1), (3, 2), (4, 1), (4, 2)])
-    cities = (ASH, chance.choice([ELM, ELM, "Taxiby", "Flightby"]))[:count]
-    tables = plain_tables(cities)
-    legs = list(tables["roads"])
+def _names(chance, count):
+    return [chance.choice(_NAMES) if chance.random() < 0.75 else f"Other {number}" for number in range(count)]
 
-    def names(most):
-        return [chance.choice(_NAMES) if chance.random() < 0.75 else f"Other {number}" for number in range(most)]
 
-    tables["roads"] = {leg: chance.randint(20, 400) for leg in legs if chance.random() < 0.7}
-    tables["flights"] = [
-        flight(chance.randint(1, 4), chance.randint(5, 90), *leg, day)
-        for leg in legs
-        for day in range(1, days + 1)
-        if chance.random() < 0.6 / count
-    ]
-    menus = ("Thai", "Greek", "Thai, Greek", "Tea")
-    tables["restaurants"] = [
-        meal(name, chance.randint(1, 40), chance.choice(menus), city)
-        for city, most in zip(cities, (4, 2) if count == 2 else (2 * days,), strict=True)
-        for name in names(most)
-    ]
-    tables["accommodations"] = [
-        room(
-            name,
-            chance.randint(10, 90),
-            nights=chance.choice([1, 1, 1, 2, 3]),
-            sleeps=chance.randint(1, 3),
-            kind=chance.choice(["Private room", "Private room", "Shared room"]),
-            rules=chance.choice(["No pets", "No visitors", "No smoking"]),
-            city=city,
-        )
-        for city in cities
-        for name in names(4 - count)
-    ]
-    tables["attractions"] = [sight(name, city) for city in cities for name in names(max(1, days - 1 - count))]
+def _any_meal(chance, name, city):
+    return meal(name, chance.randint(1, 40), chance.choice(("Thai", "Greek", "Thai, Greek", "Tea")), city)
+
+
+def _any_room(chance, name, city):
+    return room(
+        name,
+        chance.randint(10, 90),
+        nights=chance.choice([1, 1, 1, 2, 3]),
+        sleeps=chance.randint(1, 3),
+        kind=chance.choice(["Private room", "Private room", "Shared room"]),
+        rules=chance.choice(["No pets", "No visitors", "No smoking"]),
+        city=city,
+    )
+
+
+def _any_query(chance, days, count):
     wishes = {
         "cuisine": chance.choice([["Thai"], ["Thai", "Greek"]]),
         "house_rule": "pets",
@@ -135,7 +118,54 @@ def awkward_world(seed):
         "transportation": chance.choice(["no flight", "no self-driving"]),
     }
     wishes = {name: wish for name, wish in wishes.items() if chance.random() < (0.6 if name == "cuisine" else 0.2)}
-    return tables, query(days, count, people=chance.choice([1, 2, 5]), **wishes)
+    return query(days, count, people=chance.choice([1, 2, 5]), **wishes)
+
+
+def awkward_world(seed):
+    """Tables and a query, small enough for `every_passing_plan`."""
+    chance = random.Random(seed)
+    days, count = chance.choice([(2, 1), (3, 1), (3, 1), (3, 1), (3, 2), (4, 1), (4, 2)])
+    cities = (ASH, chance.choice([ELM, ELM, "Taxiby", "Flightby"]))[:count]
+    tables = plain_tables(cities)
+    legs = list(tables["roads"])
+    tables["roads"] = {leg: chance.randint(20, 400) for leg in legs if chance.random() < 0.7}
+    tables["flights"] = [
+        flight(chance.randint(1, 4), chance.randint(5, 90), *leg, day)
+        for leg in legs
+        for day in range(1, days + 1)
+        if chance.random() < 0.6 / count
+    ]
+    tables["restaurants"] = [
+        _any_meal(chance, name, city)
+        for city, most in zip(cities, (4, 2) if count == 2 else (2 * days,), strict=True)
+        for name in _names(chance, most)
+    ]
+    tables["accommodations"] = [_any_room(chance, name, city) for city in cities for name in _names(chance, 4 - count)]
+    tables["attractions"] = [sight(name, city) for city in cities for name in _names(chance, max(1, days - 1 - count))]
+    return tables, _any_query(chance, days, count)
+
+
+def wider_world(seed):
+    """Tables and a query with a choice of cities, orders and splits.
+
+    It keeps to what the CP-SAT model assumes: flight numbers are unique, and so is the last line of a broken name.
+    """
+    chance = random.Random(seed)
+
+    def names(count):
+        return [name.replace("\nFox", "\nOwl") for name in _names(chance, count)]
+
+    days, count = chance.choice([(3, 1), (4, 2), (5, 1), (5, 2), (5, 2), (6, 3), (7, 3), (7, 3)])
+    cities = (ASH, ELM, FIR, "Oakby")
+    tables = plain_tables(cities)
+    legs = list(tables["roads"])
+    tables["roads"] = {leg: chance.randint(20, 900) for leg in legs if chance.random() < 0.5}
+    flown = [(leg, day) for leg in legs for day in range(1, days + 1) if chance.random() < 0.3]
+    tables["flights"] = [flight(number, chance.randint(5, 200), *leg, day) for number, (leg, day) in enumerate(flown)]
+    tables["restaurants"] = [_any_meal(chance, name, city) for city in cities for name in names(14)]
+    tables["accommodations"] = [_any_room(chance, name, city) for city in cities for name in names(4)]
+    tables["attractions"] = [sight(name, city) for city in cities for name in names(chance.randint(1, 5))]
+    return tables, _any_query(chance, days, count)
 
 
 def every_passing_plan(tables, row, database):

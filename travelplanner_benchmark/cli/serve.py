@@ -8,7 +8,7 @@ from travelplanner_metric.constraints import RULE_SETS
 from travelplanner_metric.core import InputError, quoted, whole_number
 from travelplanner_metric.data import read_request
 
-from ..dataset.splits import load_rows
+from ..dataset import load_rows
 from ..environment import MAX_STEPS
 from . import options
 from .destinations import protect_inputs

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from travelplanner_metric.core import printable
 from travelplanner_metric.data import read_request
 
-from ..dataset.splits import load_rows
+from ..dataset import load_rows
 from ..solver import solve
 from . import options
 from .destinations import protect_inputs

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from travelplanner_metric.constraints import BANNED_WORDS, SEATS
+from travelplanner_metric.constraints import BANNED_WORDS, LONGEST_CITY_TRIP, SEATS
 from travelplanner_metric.data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
@@ -37,7 +37,6 @@ from travelplanner_metric.data import (
 )
 from travelplanner_metric.sandbox import Database, Sandbox
 
-LONGEST_CITY_TRIP = 3  # in days. A longer trip's destination is a state
 _REMEMBERED_LISTINGS = 2048  # the real database has about 900
 
 # Whether a text counts as self-driving to the official check of conflicts, and whether it is billed as such.
@@ -78,13 +77,11 @@ class Offers:
     Args:
         query: Its party and constraints decide the prices, and what is left out.
         database: The tables, which stand beside the query's reference information as they do in scoring.
-        route: Each leg's origin, destination and date. Only what a row with those legs would list is then offered.
     """
 
-    def __init__(self, query: Query, database: Database, route: Sequence[tuple[str, str, str]] | None = None) -> None:
+    def __init__(self, query: Query, database: Database) -> None:
         self.query = query
         self.database = database
-        self.route = route
         self.sandbox = Sandbox(query, database)
         self.cuisine_bits = {cuisine: 0b11 << 2 * place for place, cuisine in enumerate(distinct(query.cuisine))}
         self.all_cuisines = sum(self.cuisine_bits.values())
@@ -98,8 +95,6 @@ class Offers:
         query, sandbox = self.query, self.sandbox
         if query.days <= LONGEST_CITY_TRIP and query.visiting_city_number == 1 and query.dest != query.org:
             known = [query.dest]
-        elif self.route is not None:
-            known = [destination for _, destination, _ in self.route]
         else:
             known = [*query.reference.cities, *(self.database.cities() or ())]
         if query.days > LONGEST_CITY_TRIP:
@@ -167,8 +162,6 @@ class Offers:
         return served
 
     def _find_fares(self, leg: Leg, date: str) -> Iterator[Fare]:
-        if self.route is not None and not any(listed[:2] == leg for listed in self.route):
-            return
         if CITIES_OF[leg_text(leg)] != leg:  # a city's name can make the leg unreadable
             return
         banned = BANNED_WORDS[self.query.transportation].lower() if self.query.transportation else None
@@ -184,7 +177,7 @@ class Offers:
                 yield cost, cost, road_line(mode, leg), mode
 
     def _by_air(self, leg: Leg, date: str) -> Iterator[tuple[float, float, str, str]]:
-        if self.query.transportation == "no flight" or (self.route is not None and (*leg, date) not in self.route):
+        if self.query.transportation == "no flight":
             return
         flights = [] if FLIGHTS in self.database.files else list(self._listed_flights.get((*leg, date), ()))
         if index := self.database.flights():

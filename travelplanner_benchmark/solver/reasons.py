@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from travelplanner_metric.constraints import LONGEST_CITY_TRIP
 from travelplanner_metric.core import listed, quoted
 from travelplanner_metric.data import CONSTRAINTS
 
 from .itineraries import Stay, can_fill_days, itineraries, least_stay_costs, lengths_of_stay
-from .offers import LONGEST_CITY_TRIP, Offers
+from .offers import Offers
 from .search import search
 
 
@@ -139,7 +140,7 @@ def _nothing_fits_together(offers: Offers) -> str:
 
 
 def _with(offers: Offers, **labels: Any) -> Offers:
-    return Offers(replace(offers.query, **labels), offers.database, offers.route)
+    return Offers(replace(offers.query, **labels), offers.database)
 
 
 def _lister(offers: Offers) -> str:

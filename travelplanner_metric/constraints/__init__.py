@@ -6,12 +6,14 @@ from .constraint import Constraint
 from .days import NO_LEG, Day
 from .failures import Failure, NotText
 from .hard import BANNED_WORDS
+from .route import LONGEST_CITY_TRIP
 from .rule_set import Asked, Heading, RuleSet, rule_set
 from .rules import OFFICIAL, RULE_SETS, STRICT
 from .trip import Trip
 
 __all__ = [
     "BANNED_WORDS",
+    "LONGEST_CITY_TRIP",
     "NO_LEG",
     "OFFICIAL",
     "RULE_SETS",

@@ -15,12 +15,13 @@ from mcp import Client
 from mcp_agent import ScriptedAgent, http_server, stdio_server
 from support import read_jsonl
 
-from travelplanner_benchmark.dataset.splits import load_rows
+from travelplanner_benchmark import generate
+from travelplanner_benchmark.dataset import load_rows
 
 
 @pytest.fixture(scope="module")
-def generated():
-    return "sample"
+def generated(tmp_path_factory):
+    return generate(9, source="sample", output=tmp_path_factory.mktemp("generated") / "set")
 
 
 @pytest.fixture(scope="module")
@@ -58,34 +59,22 @@ def test_an_agent_passes_over_stdio_and_a_second_server_carries_on(agent, flags,
     assert_all_pass()
 
 
-def test_agents_pass_over_http_with_two_servers_on_one_file(agent, flags, assert_all_pass):
-    async def both(one, other):
-        half = len(agent.plans) // 2
-        await asyncio.gather(play(agent, one, half), play(agent, other, len(agent.plans) - half, mode="legacy"))
-
-    with http_server(*flags) as (one, _), http_server(*flags) as (other, _):
-        asyncio.run(both(one, other))
-    assert_all_pass()
-
-
-def test_a_killed_server_has_saved_its_plans_and_frees_its_open_queries(agent, flags, assert_all_pass):
-    async def finish_one_and_leave_one(url):
-        async with Client(url) as client:
-            await agent.play(client, await agent.start(client))
-            return await agent.start(client)
-
-    async def carry_on(url, stale):
-        async with Client(url) as client:
+def test_agents_pass_over_http_on_two_servers_with_one_file_and_one_is_killed(agent, flags, assert_all_pass):
+    async def run(one, other, process):
+        await asyncio.gather(play(agent, one, 3), play(agent, other, 3, mode="legacy"))
+        async with Client(one) as client:
+            stale = await agent.start(client)
+        process.kill()
+        process.wait()
+        async with Client(other) as client:
             result = await client.call_tool("CitySearch", {"episode": stale["episode"], "state": "Any"})
         assert result.is_error and "before a restart" in result.content[0].text
-        await play(agent, url, len(agent.plans) - 1)
+        await play(agent, other, len(agent.plans) - 6)
 
-    with http_server(*flags) as (url, _):
-        stale = asyncio.run(finish_one_and_leave_one(url))
-    with http_server(*flags) as (url, process):
-        asyncio.run(carry_on(url, stale))
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
+    with http_server(*flags) as (one, killed), http_server(*flags) as (other, interrupted):
+        asyncio.run(run(one, other, killed))
+        interrupted.send_signal(signal.SIGINT)
+        assert interrupted.wait(30) == 130
     assert_all_pass()
 
 
