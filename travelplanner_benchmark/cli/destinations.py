@@ -10,9 +10,8 @@ from pathlib import Path
 
 from travelplanner_metric.core import InputError
 from travelplanner_metric.data import SPLIT_FILES, TABLE_FILES
-from travelplanner_metric.inputs.submission_files import upstream_files
-from travelplanner_metric.sandbox import open_database
-from travelplanner_metric.sandbox.downloads import cached_copies
+from travelplanner_metric.inputs import agent_files
+from travelplanner_metric.sandbox import cached_copies, open_database
 
 _Path = str | os.PathLike[str]
 _OUTPUT_FLAGS = ("output", "report", "plans")
@@ -59,7 +58,7 @@ def _require_distinct(outputs: list[tuple[str, _Path]]) -> None:
 def _files_of(paths: Iterable[_Path | None]) -> Iterator[_Path]:
     for path in filter(None, paths):
         yield path
-        yield from upstream_files(Path(path).expanduser())
+        yield from agent_files(Path(path).expanduser())
 
 
 def _row_files(arguments: Namespace) -> Iterator[_Path]:

@@ -25,17 +25,21 @@ class Submission(NamedTuple):
 def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) -> Submission:
     """Takes the flags of `add_submission_options` and `add_selection`. An Inspect log fills in those not given."""
     log = read_log(path, subset=arguments.subset) if arguments.run is None and is_log(path) else None
+    match = arguments.match or "id"
     if log:
+        if arguments.field or match != "id":
+            warn(f"{path} is an Inspect log, so --field and --match have no effect on it.")
+            match = "id"
         _adopt_setup(log, arguments)
         protect_inputs(arguments)  # the log may have named other rows and tables
-    file = log.file if log else read_submission_file(path, arguments.run)
+    file = log.file if log else read_submission_file(path, arguments.run, field=arguments.field, with_ids=match == "id")
     requests = list(map(read_query if labelled else read_request, load_rows(split_of(arguments), arguments.source)))
     chosen = selected(requests, arguments)
     if log:
         log.require_rows(requests)
         ids = {request.sample_id for request in chosen}
         log = log._replace(records=[record for record in log.records if record[0] in ids])
-    answers = line_up(file, requests, subset=arguments.subset, chosen=chosen)
+    answers = line_up(file, requests, match=match, subset=arguments.subset, chosen=chosen)
     return Submission(file, requests, answers, log.episodes(requests) if log else None)
 
 

@@ -9,14 +9,15 @@ from typing import TypeVar
 from travelplanner_metric.constraints import RULE_SETS
 from travelplanner_metric.core import InputError, write_atomically
 from travelplanner_metric.data import Request, Row
-from travelplanner_metric.inputs.selection import select_rows
+from travelplanner_metric.inputs import MATCHES, select_rows
 
-from ..dataset.columns import SPLITS
+from ..dataset import SPLITS, default_split
 
 _Row = TypeVar("_Row", bound=Row | Request)
 
 SUBMISSION_HELP = (
-    "JSON Lines, a JSON array, CSV, parquet, a folder of generated_plan_N.json, an Inspect log, or - for standard input"
+    "JSON Lines, a JSON array, CSV, parquet, the text file of upstream's converter, a folder of generated_plan_N.json, "
+    "an Inspect log, or - for standard input"
 )
 
 
@@ -28,13 +29,19 @@ def add_source(parser: ArgumentParser) -> None:
 
 
 def add_rows(parser: ArgumentParser) -> None:
-    parser.add_argument("--split", choices=SPLITS, help="default: validation")
+    parser.add_argument("--split", choices=SPLITS, help="default: validation, or a generated set's only split")
     add_source(parser)
 
 
 def add_submission_options(parser: ArgumentParser) -> None:
     add_rows(parser)
     parser.add_argument("--run", help="which run to read from a folder of generated_plan_N.json that has several")
+    parser.add_argument(
+        "--field", metavar="NAME", help="the key or column with the answers, or a path such as choices.0.text"
+    )
+    parser.add_argument(
+        "--match", choices=MATCHES, help="how records find their queries: by id or order (default), or by query text"
+    )
     parser.add_argument("--subset", action="store_true", help="take only the queries that the submission answers")
 
 
@@ -62,7 +69,7 @@ def add_rules(parser: ArgumentParser) -> None:
 
 
 def split_of(arguments: Namespace) -> str:
-    return str(arguments.split or "validation")
+    return str(arguments.split or default_split(arguments.source))
 
 
 def refuse_to_overwrite(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:

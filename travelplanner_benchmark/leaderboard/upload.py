@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from travelplanner_metric.core import InputError, decode, listed
+from travelplanner_metric.core import InputError, decode, listed, quoted
 from travelplanner_metric.data import is_filled
 from travelplanner_metric.inputs import Answer, SubmissionFile, json_values, read_prediction
 
@@ -56,6 +56,8 @@ def upload_findings(file: SubmissionFile, answers: Sequence[Answer]) -> Iterator
 def _format_problem(file: SubmissionFile, answers: Sequence[Answer]) -> str | None:
     if max(Counter(answer.request for answer in answers).values()) > 1:
         return "it has several attempts at a query"
+    if file.field not in (None, "plan"):
+        return f'it reads the key "plan", not {quoted(file.field)}'
     try:
         records = [json.loads(line) for line in file.data.decode("utf-8").strip().split("\n")]
     except (ValueError, RecursionError):

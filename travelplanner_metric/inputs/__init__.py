@@ -1,16 +1,21 @@
 """Predictions in any container, submission files, and their pairing with rows."""
 
 from .batches import as_sequence, require_equal_lengths, table_rows
+from .entries import Entry
 from .json_encoding import DecodedPredictions, RowEncoder, decode_rows, encode_prediction
 from .json_records import json_values
+from .matching import MATCHES
 from .pairing import check_pairing, claim_of
 from .predictions import Undelivered, answer_in
 from .readings import BatchReader, Reading, read_answer, read_prediction
 from .rows import iter_rows, read_queries
+from .selection import select_rows
 from .submission import Answer, line_up, read_submission
-from .submission_files import Entry, SubmissionFile, read_submission_file
+from .submission_files import SubmissionFile, read_submission_file
+from .upstream_files import agent_files
 
 __all__ = [
+    "MATCHES",
     "Answer",
     "BatchReader",
     "DecodedPredictions",
@@ -19,6 +24,7 @@ __all__ = [
     "RowEncoder",
     "SubmissionFile",
     "Undelivered",
+    "agent_files",
     "answer_in",
     "as_sequence",
     "check_pairing",
@@ -34,5 +40,6 @@ __all__ = [
     "read_submission",
     "read_submission_file",
     "require_equal_lengths",
+    "select_rows",
     "table_rows",
 ]

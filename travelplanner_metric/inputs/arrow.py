@@ -1,35 +1,34 @@
 """Undoes what Arrow does to a plan. Parquet, polars and `datasets` all store their values in it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
 from ..core import column_key, warn
 from ..data import PLAN_FIELDS
+from ..parsing import MAX_NESTING
 
 
-def out_of_arrow(items: Iterable[Any], source: str, plan_key: str = "plan") -> list[Any]:
-    """Plans or records, less the nulls that Arrow puts in place of a day's missing keys."""
+def out_of_arrow(items: Iterable[Any], source: str, answer_keys: Collection[str] = ("plan", "text")) -> list[Any]:
+    """Plans, chats or records, less the nulls that Arrow puts in place of a day's missing keys."""
     dropped = 0
 
-    def day_of(day: Any) -> Any:
+    def restored(value: Any, depth: int = 0) -> Any:
         nonlocal dropped
-        if isinstance(day, str):  # datasets stores days of differing shapes as JSON
-            with suppress(ValueError, RecursionError):
-                return decoded if isinstance(decoded := json.loads(day), dict) else day
-        if not isinstance(day, dict) or day.keys().isdisjoint(PLAN_FIELDS):
-            return day
-        dropped += sum(value is None for value in day.values())
-        return {key: value for key, value in day.items() if value is not None}
+        if depth > MAX_NESTING or not isinstance(value, (list, dict)):
+            return value
+        if isinstance(value, list):
+            return [restored(_decoded(item), depth + 1) for item in value]
+        if value.keys().isdisjoint(PLAN_FIELDS):  # a call of Finish has its days further in
+            return {key: restored(item, depth + 1) for key, item in value.items()}
+        dropped += sum(item is None for item in value.values())
+        return {key: item for key, item in value.items() if item is not None}
 
-    def plan_of(plan: Any) -> Any:
-        return list(map(day_of, plan)) if isinstance(plan, list) else plan
-
-    restored = [
-        {key: plan_of(value) if column_key(str(key)) == plan_key else value for key, value in item.items()}
+    answers = [
+        {key: restored(value) if column_key(str(key)) in answer_keys else value for key, value in item.items()}
         if isinstance(item, dict)
-        else plan_of(item)
+        else restored(item)
         for item in items
     ]
     if dropped:
@@ -37,4 +36,12 @@ def out_of_arrow(items: Iterable[Any], source: str, plan_key: str = "plan") -> l
             f"{source}: dropped {dropped} null fields from the plans. Arrow and parquet store a missing key as null, "
             "and the rules treat the two differently. To keep plans exactly as they are, store them as JSON strings."
         )
-    return restored
+    return answers
+
+
+def _decoded(day: Any) -> Any:
+    """`datasets` stores days of differing shapes as JSON."""
+    if isinstance(day, str) and day.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(day)
+    return day

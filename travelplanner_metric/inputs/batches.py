@@ -5,14 +5,16 @@ from typing import Any
 
 from ..core import InputError, quoted
 from .arrow import out_of_arrow
+from .objects import field
 
 
 def as_sequence(predictions: Any) -> Sequence[Any]:
     if type(predictions) is list:
         return predictions
     if type(predictions).__module__.startswith("datasets.") and not isinstance(predictions, Mapping):
-        rows = predictions.with_format(None) if hasattr(predictions, "with_format") else predictions  # or a column
-        return out_of_arrow(rows, "predictions")
+        # A dataset, or one of its columns. A format only changes the values' types, but a transform makes them.
+        is_formatted = hasattr(predictions, "with_format") and field(field(predictions, "format"), "type") != "custom"
+        return out_of_arrow(predictions.with_format(None) if is_formatted else predictions, "predictions")
     if (rows := table_rows(predictions)) is not None:
         return out_of_arrow(rows, "predictions") if _is_arrow_backed(predictions) else rows
     if isinstance(predictions, (str, bytes, Mapping, Set)) or not isinstance(predictions, Iterable):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core import InputError, quoted
 from ..data import COLUMNS, Query, Row, read_query
+from .batches import table_rows
 
 _UNREAD_PREFIXES = ("raw_", "annotated_", "solution_")
 
@@ -20,12 +21,8 @@ def iter_rows(references: Any) -> Iterable[Row]:
         return _from_columns(references)
     if hasattr(references, "select_columns") and hasattr(references, "with_format"):
         references = _plain_dataset(references)
-    elif hasattr(references, "to_pylist"):  # Arrow
-        references = references.to_pylist()
-    elif hasattr(references, "to_dicts"):  # polars
-        references = references.to_dicts()
-    elif hasattr(references, "iterrows"):  # pandas
-        references = references.to_dict("records")
+    elif (rows := table_rows(references)) is not None:
+        references = rows
     if isinstance(references, (str, bytes)) or not isinstance(references, Iterable):
         raise InputError(
             'references must be rows, such as load_dataset(prepare(), "benchmark", split="validation"), '

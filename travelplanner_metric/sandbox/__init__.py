@@ -1,7 +1,7 @@
 """The database: its tables, their downloads, and the look-ups that checks make."""
 
 from .database import ROW_ALONE, Database, DatabaseOption, open_database
-from .downloads import download
+from .downloads import cached_copies, download
 from .look_ups import Sandbox
 
-__all__ = ["ROW_ALONE", "Database", "DatabaseOption", "Sandbox", "download", "open_database"]
+__all__ = ["ROW_ALONE", "Database", "DatabaseOption", "Sandbox", "cached_copies", "download", "open_database"]

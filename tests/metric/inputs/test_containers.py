@@ -9,6 +9,7 @@ from dataclasses import dataclass, make_dataclass
 from types import SimpleNamespace as Obj
 from unittest.mock import MagicMock
 
+import datasets
 import evaluate
 import numpy as np
 import pandas as pd
@@ -273,12 +274,20 @@ def _table(plans):
         lambda plans: _table(plans).to_pandas(types_mapper=pd.ArrowDtype),
         lambda plans: _table(plans).to_pandas(types_mapper=pd.ArrowDtype)["plan"],
         lambda plans: list(pa.array(plans)),
+        lambda plans: pa.array([[calling("Finish", {"plan": days})] for days in plans]),
     ],
 )
 def test_arrow_s_nulls_are_missing_keys_in_every_table(hold, ways):
     for way in ways:
         with pytest.warns(TravelPlannerWarning, match="dropped 1 null"):
             assert way(hold([plan(dinner_2=MISSING), PLAN]), 2) == [False, True]
+
+
+def test_a_dataset_s_transform_is_kept(ways, no_warning):
+    stored = datasets.Dataset.from_dict({"answer": [DRAFT, TEXT]})
+    assert [way(stored.with_transform(lambda batch: {"text": batch["answer"]}), 2) for way in ways] == [
+        [False, True]
+    ] * 3
 
 
 def test_arrays_and_columns(ways, no_warning):

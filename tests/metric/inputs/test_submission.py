@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 from support import read_csv, read_jsonl, write_csv, write_jsonl
 
-from travelplanner_metric import InputError, TravelPlannerWarning, read_submission, score
+from travelplanner_metric import InputError, TravelPlannerWarning, parse_plan, read_submission, score
 
 
 @pytest.fixture
@@ -147,7 +147,10 @@ def test_notices(records, rows, plans, file, change, notice):
         (lambda records: [*records, records[2]], r"duplicate ids: query 3 \(line 3 and line 10\)"),
         (lambda records: [{**record, "attempt": 1} for record in records * 2], "duplicate ids"),
         (lambda records: [*records, {"idx": 77, "plan": None}], r"unknown ids: 77 \(line 10\)"),
-        (lambda records: [{**record, "idx": record["idx"] - 1} for record in records[:5]], "complete file"),
+        (
+            lambda records: [{"idx": 0, "plan": None}, *only(records, "idx", "plan")],
+            r"unknown ids: 9 \(line 10\).*id 0",
+        ),
         (lambda records: [{**r, "idx": r["idx"] - 1} for r in records[1:]], "line 1 has the text of query 2, not 1"),
         (lambda records: only(records[::-1], "query", "plan"), "out of order"),
         (lambda records: only(records[1:], "plan"), "8 records for 9 rows"),
@@ -228,3 +231,186 @@ def test_mistakes_on_the_command_line_are_one_line(records, file, cli):
         status, output, errors = cli(*arguments, "--source", "sample")
         assert (status, output, errors.count("\n"), message in errors) == (2, "", 1, True), errors
     assert read_jsonl(file) == records
+
+
+def converted(plans):
+    """As upstream's converter writes them."""
+    replies = (plan and f"Here:\n```json\n{json.dumps(plan, indent=2)}\n```".replace("\n", "\t") for plan in plans)
+    return [f"{idx}\t{reply}" if reply else str(idx) for idx, reply in enumerate(replies)]
+
+
+def parsed(predictions):
+    return [parse_plan(text) or None for text in predictions]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\n\n"])
+def test_the_file_of_upstream_s_converter(end, rows, plans, file, recwarn):
+    plans[0] = None
+    for order in (1, -1):
+        file.write_bytes(end.join(converted(plans)[::order]).encode())
+        assert parsed(read_submission(file, rows)) == plans
+    assert not recwarn
+
+
+def test_the_converter_s_tabs_are_line_breaks(rows, file):
+    file.write_text("0\tDay 1:\tCurrent City: Vexley\t\tLunch: -\n1\t\n")
+    assert read_submission(file, rows[:2]) == ["Day 1:\nCurrent City: Vexley\n\nLunch: -", None]
+
+
+def test_a_converter_s_file_that_was_edited(rows, plans, file):
+    file.write_text("\n".join(converted(plans)[3:]))
+    with pytest.warns(TravelPlannerWarning, match="has no id 0"):
+        assert parsed(read_submission(file, rows[3:])) == plans[3:]
+    file.write_text("\n".join(converted(plans)).replace("\t```json", "\n```json"))
+    with pytest.raises(InputError, match="line 2: not an id"):
+        read_submission(file, rows)
+
+
+def test_answers_under_another_key(records, rows, plans, file):
+    others = [{"idx": r["idx"], "model": "m", "Reply": r["plan"], "prompt": "long " * 999} for r in records]
+    as_text = [{**record, "Reply": json.dumps(record["Reply"])} for record in others]
+    for write in (write_jsonl, write_csv, lambda path, table: pq.write_table(pa.Table.from_pylist(table), path)):
+        write(file, as_text if write is write_csv else others)
+        assert read_submission(file, rows, field="reply") == plans
+        for field in (None, "replies"):
+            with pytest.raises(InputError, match=r"--field [rR]eply "):
+                read_submission(file, rows, field=field)
+    write_csv(file, only(as_text, "Reply"))
+    assert read_submission(file, rows, field="Reply") == plans
+    with pytest.raises(InputError, match="--field reply "):
+        read_submission(file, rows)
+
+
+def test_a_field_may_be_a_path_and_nothing_stands_in_for_it(records, rows, plans, file):
+    write_jsonl(file, [{"plan": plans[0], "text": "x", "out": plan and [{"days": plan}]} for plan in plans])
+    assert read_submission(file, rows, field="out.0.days") == plans
+    with pytest.raises(InputError, match=r'line 1: not a record with the field "out\.1"'):
+        read_submission(file, rows, field="out.1")
+
+
+def test_a_field_in_upstream_s_folder(rows, plans, tmp_path):
+    for number, plan in enumerate(plans, 1):
+        (tmp_path / f"generated_plan_{number}.json").write_text(json.dumps([{"mine": plan}]))
+    assert read_submission(tmp_path, rows, field="mine") == plans
+    with pytest.raises(InputError, match="--field"):
+        read_submission(tmp_path, rows)
+
+
+@pytest.mark.parametrize("empty", ["", " ", [], "[]", None])
+def test_an_empty_plan_gives_way_to_the_text(empty, rows, file):
+    assert read_submission(write_jsonl(file, [{"plan": empty, "text": "Day 1"}]), rows[:1]) == ["Day 1"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda records: [{**record, "idx": idx} for idx, record in enumerate(records[::-1], 1)],
+        lambda records: [{**record, "idx": record["idx"] + 100} for record in records],
+        lambda records: [{**record, "idx": f"task-{record['idx']}"} for record in records],
+        lambda records: only(records[::-1], "query", "plan"),
+        lambda records: [
+            {"idx": 77, "query": f"Plan this: {r['query'].upper()}\n", "plan": r["plan"]} for r in records
+        ],
+    ],
+)
+def test_matching_by_query(change, records, rows, plans, file, recwarn):
+    write_jsonl(file, change(records))
+    assert read_submission(file, rows, match="query") == plans
+    assert read_submission(file, rows[5:2:-1], match="query") == plans[5:2:-1]
+    assert not recwarn
+    with pytest.raises(InputError, match="--match query"):
+        read_submission(file, rows)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda records: [*records[:8], {"idx": 9, "plan": []}], "no query text on line 9"),
+        (
+            lambda records: [{**records[0], "query": "Other words."}, *records[1:]],
+            "no row has the query text on line 1",
+        ),
+        (lambda records: [*records, records[0]], "duplicate queries: query 1"),
+        (lambda records: [{"query": records[0]["query"] + records[1]["query"], "plan": None}], "fits the rows 1, 2"),
+    ],
+)
+def test_matching_by_query_never_guesses(change, message, records, rows, file):
+    with pytest.raises(InputError, match=message):
+        read_submission(write_jsonl(file, change(records)), rows, match="query")
+
+
+@pytest.mark.parametrize("options", [{"match": "text"}, {"field": ""}, {"field": 3}], ids=str)
+def test_bad_options(options, records, rows, file):
+    with pytest.raises(InputError, match=f"{next(iter(options))} is"):
+        read_submission(write_jsonl(file, records), rows, **options)
+
+
+@pytest.mark.parametrize("first_id", [None, 0, 1])
+def test_null_lines(first_id, rows, plans, file, cli):
+    plans[0] = plans[4] = None
+    ids = [{} if first_id is None else {"idx": first_id + place} for place in range(9)]
+    write_jsonl(file, [plan and {**idx, "plan": plan} for idx, plan in zip(ids, plans, strict=True)])
+    assert read_submission(file, rows) == plans
+    assert "|n:9" in cli("score", file, "--source", "sample", "--subset")[1]
+
+
+def test_a_null_line_among_unordered_ids(records, rows, plans, file):
+    with pytest.warns(TravelPlannerWarning, match="left out the null on line 1"):
+        assert read_submission(write_jsonl(file, [None, *records[:0:-1]]), rows) == [None, *plans[1:]]
+
+
+def test_a_subset_that_counts_from_zero(rows, plans, file):
+    write_jsonl(file, [{"idx": idx, "plan": plans[idx]} for idx in (2, 0)])
+    with pytest.warns(TravelPlannerWarning, match="from 0"):
+        assert read_submission(file, rows) == [plans[0], None, plans[2], *[None] * 6]
+
+
+@pytest.mark.parametrize("keys", [("idx", "plan"), ("idx", "query", "plan"), ("plan",), ("query", "plan")], ids=str)
+def test_filtered_rows_take_their_records(keys, records, rows, plans, file, recwarn):
+    write_jsonl(file, only(records, *keys))
+    for part in (slice(0, 3), slice(1, None, 3), slice(7, 2, -1), slice(4, 5)):
+        assert read_submission(file, rows[part]) == plans[part]
+    assert not recwarn
+
+
+def test_filtered_rows_with_no_id_or_of_an_unknown_split(records, rows, plans, sample, file):
+    upstream = read_csv(sample / "validation.csv")[3:6]
+    for references in (upstream, [{**row, "split": None} for row in rows[3:6]]):
+        with pytest.warns(TravelPlannerWarning, match="left out 6 records"):
+            assert read_submission(write_jsonl(file, records), references) == plans[3:6]
+    with pytest.raises(InputError, match="unknown ids"):
+        read_submission(write_jsonl(file, only(records, "idx", "plan")), upstream)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda records: [*records, {"idx": 77, "plan": None}], "unknown ids: 77.*from 1 to 9"),
+        (lambda records: [{"idx": idx, "plan": None} for idx in (1, 2, 3)], "may count these rows"),
+        (lambda records: [{"idx": 2, "plan": None}], "unknown ids: 2"),
+        (lambda records: [{**records[3], "idx": 5}], "has the text of query 4, not 5"),
+    ],
+)
+def test_filtered_rows_still_refuse_another_numbering(change, message, records, rows, file):
+    with pytest.raises(InputError, match=message):
+        read_submission(write_jsonl(file, change(records)), rows[::3])
+
+
+def test_the_sizes_of_the_splits(sample_rows, real_rows, file):
+    for rows in (*sample_rows.values(), *real_rows.values()):
+        write_jsonl(file, [{"plan": str(idx)} for idx in range(len(rows))])
+        assert read_submission(file, rows[-2:]) == [str(len(rows) - 2), str(len(rows) - 1)]
+
+
+@pytest.mark.parametrize("command", ["score", "check", "convert", "compare"])
+def test_every_command_takes_field_and_match(command, records, file, cli):
+    def run(*flags):
+        return cli(command, *[file] * (1 + (command == "compare")), "--source", "sample", *flags)[:2]
+
+    write_jsonl(file, records)
+    expected = run()
+    write_jsonl(file, [{"idx": 1, "query": record["query"], "reply": record["plan"]} for record in records])
+    status, output = run("--field", "reply", "--match", "query")
+    assert status == expected[0]
+    assert 'not "reply"' in output if command == "check" else output == expected[1]
+    assert run("--field", "reply")[0] == run("--match", "query")[0] == 2

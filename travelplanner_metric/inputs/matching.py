@@ -1,0 +1,205 @@
+"""Decides which row each of a submission's entries answers: by its id, its position or its query text."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from ..core import InputError, listed, quoted, warn, whole_number
+from ..data import Request
+from .entries import Entry
+from .pairing import is_about_another_trip, wording
+from .submission_files import SubmissionFile
+
+MATCHES = ("id", "query")
+
+_BY_TEXT = 'match the records by their query texts, with --match query (match="query" in Python)'
+
+_Pairs = list[tuple[Entry, int]]
+
+
+class Rows(NamedTuple):
+    by_key: dict[int, Request]
+    split_size: int | None  # of the split that they are from, if that is known
+
+    @property
+    def may_be_filtered(self) -> bool:
+        return self.split_size is None or len(self.by_key) < self.split_size
+
+
+def attempts_at(rows: Rows, file: SubmissionFile, *, match: str, subset: bool) -> dict[int, list[Entry]]:
+    """Each row's entries, in the order of their attempts."""
+    if match not in MATCHES:
+        raise InputError(f'match is {quoted(match)}. Use "id" or "query".')
+    entries = _of_the_split(file, {request.split for request in rows.by_key.values()})
+    if match == "query":
+        pairs = _by_query(file.name, entries, rows)
+    else:
+        has_ids = any(entry.idx is not None for entry in entries)
+        pairs = _by_id(file.name, entries, rows) if has_ids else _by_position(file.name, entries, rows, subset)
+        _compare_query_texts(file.name, pairs, rows.by_key)
+        pairs = _of_the_rows(file.name, pairs, rows)
+
+    attempts: dict[int, list[Entry]] = {key: [] for key in rows.by_key}
+    for entry, key in pairs:
+        attempts[key].append(entry)
+    duplicates = []
+    for key, group in attempts.items():
+        labels = [entry.attempt for entry in group]
+        if len(group) > 1 and (None in labels or len(set(labels)) < len(labels)):
+            duplicates.append(f"query {key} ({' and '.join(entry.where for entry in group[:8])})")
+        group.sort(key=lambda entry: (whole_number(entry.attempt) or 0, entry.attempt or ""))
+    if duplicates:
+        raise InputError(
+            f"{file.name} has duplicate {'ids' if match == 'id' else 'queries'}: {listed(duplicates)}. Remove the "
+            'extra records, or give each attempt at a query its own "attempt".'
+        )
+    return attempts
+
+
+def _of_the_split(file: SubmissionFile, splits: set[str | None]) -> list[Entry]:
+    """A file may hold several splits, if its records say which."""
+    if None in splits:
+        return file.entries
+    others = {"train", "validation", "test"} - splits
+    skipped = [entry for entry in file.entries if entry.split in others]
+    if len(skipped) == len(file.entries):
+        raise InputError(
+            f"{file.name} is for the {skipped[0].split} split ({_places(skipped)}), but the rows are from "
+            f"{' and '.join(sorted(map(str, splits)))}. Choose that split."
+        )
+    if skipped:
+        warn(f"{file.name}: left out {len(skipped)} records whose split field names another split.")
+    return [entry for entry in file.entries if entry.split not in others]
+
+
+def _by_position(name: str, entries: list[Entry], rows: Rows, subset: bool) -> _Pairs:
+    keys = list(rows.by_key)
+    if len(keys) < len(entries) == rows.split_size:  # the whole split's answers, for some of its rows
+        return [(entry, key) for key, entry in enumerate(entries, 1)]
+    can_be_the_first = subset or _have_texts(entries)
+    if len(entries) > len(keys) or (len(entries) < len(keys) and not can_be_the_first):
+        raise InputError(
+            f"{name} has {len(entries)} records for {len(keys)} rows, and no idx or sample_id to match them by. "
+            f"Check the split, and give each record an idx{_or_by_text(entries)}."
+        )
+    if len(entries) < len(keys):
+        warn(f"{name} has no ids, so its {len(entries)} records are taken to answer the first {len(entries)} rows.")
+    return list(zip(entries, keys, strict=False))
+
+
+def _by_id(name: str, entries: list[Entry], rows: Rows) -> _Pairs:
+    if unnumbered := [entry for entry in entries if entry.idx is None]:
+        raise InputError(
+            f"{name} has ids, but none on {_places(unnumbered)}. Give every record an idx{_or_by_text(entries)}."
+        )
+    pairs = [(entry, entry.idx) for entry in entries if entry.idx is not None]
+    counts_from_zero = 0 not in rows.by_key and any(idx == 0 for _, idx in pairs)
+    if counts_from_zero:
+        pairs = [(entry, idx + 1) for entry, idx in pairs]
+    if unknown := [f"{entry.idx} ({entry.where})" for entry, key in pairs if not _is_in_the_split(key, rows)]:
+        last = rows.split_size if rows.may_be_filtered else None
+        known = f"from {1 if last else min(rows.by_key)} to {last or max(rows.by_key)}"
+        shift = ", and the file has an id 0, so each of its ids stands for the next" * counts_from_zero
+        raise InputError(
+            f"{name} has unknown ids: {listed(unknown)}. The rows' ids run {known}{shift}. "
+            f"Check the split and the ids{_or_by_text(entries)}."
+        )
+    if counts_from_zero:
+        warn(f"{name} counts its ids from 0, so idx 0 is taken as sample_id 1, and so on.")
+    return pairs
+
+
+def _is_in_the_split(key: int, rows: Rows) -> bool:
+    return key in rows.by_key or (rows.may_be_filtered and 1 <= key <= (rows.split_size or key))
+
+
+def _of_the_rows(name: str, pairs: _Pairs, rows: Rows) -> _Pairs:
+    """Leaves out the answers to queries that were filtered out of the rows."""
+    kept = [(entry, key) for entry, key in pairs if key in rows.by_key]
+    if len(kept) == len(pairs):
+        return pairs
+    # A run on these very rows may have numbered them afresh, and its ids then belong to other queries.
+    if not kept or {key for _, key in pairs} == set(range(1, len(rows.by_key) + 1)):
+        raise InputError(
+            f"{name} has unknown ids: {listed([entry.idx for entry, key in pairs if key not in rows.by_key])}, which "
+            "may count these rows and not their split. Check the split, and give each record its row's sample_id"
+            f"{_or_by_text([entry for entry, _ in pairs])}."
+        )
+    _warn_of_left_out(name, [entry for entry, key in pairs if key not in rows.by_key], rows)
+    return kept
+
+
+def _warn_of_left_out(name: str, entries: list[Entry], rows: Rows) -> None:
+    """Only of a split that we know can we tell that they answer its other queries."""
+    if entries and rows.split_size is None:
+        warn(f"{name}: left out {len(entries)} records that answer none of these rows ({_places(entries)}).")
+
+
+def _by_query(name: str, entries: list[Entry], rows: Rows) -> _Pairs:
+    if not _have_texts(entries):
+        lacking = [entry for entry in entries if not wording(entry.query)]
+        raise InputError(f'{name} has no query text on {_places(lacking)}. Add it as "query", or match by id.')
+    if nulls := [entry for entry in entries if not wording(entry.query)]:
+        warn(f"{name}: left out {_places(nulls)}, with neither a plan nor a query text.")
+    owners = _owners(rows.by_key)
+    pairs, strangers = [], []
+    for entry in entries:
+        if text := wording(entry.query):
+            # The record may hold the whole prompt.
+            keys = owners.get(text) or [key for own, keys in owners.items() if own in text for key in keys]
+            if len(keys) > 1:
+                raise InputError(f"{name}, {entry.where}: its query text fits the rows {listed(keys)}. Match by id.")
+            pairs += [(entry, key) for key in keys]
+            strangers += [entry] * (not keys)
+    if strangers and not (pairs and rows.may_be_filtered):
+        raise InputError(
+            f"{name}: no row has the query text on {_places(strangers)}. Check the split, and correct those texts "
+            "or match by id."
+        )
+    _warn_of_left_out(name, strangers, rows)
+    return pairs
+
+
+def _owners(rows: dict[int, Request]) -> dict[str, list[int]]:
+    """The rows that have each wording."""
+    owners = defaultdict(list)
+    for key, request in rows.items():
+        if text := wording(request.text):
+            owners[text].append(key)
+    return dict(owners)
+
+
+def _compare_query_texts(name: str, pairs: _Pairs, rows: dict[int, Request]) -> None:
+    owners, own_texts = _owners(rows), {key: wording(request.text) for key, request in rows.items()}
+    texts = [(entry, key, text) for entry, key in pairs if (text := wording(entry.query))]
+    differing = [(entry, key, text) for entry, key, text in texts if key not in rows or own_texts[key] not in text]
+    if shifted := [
+        f"{entry.where} has the text of query {owners[text][0]}, not {key}"
+        for entry, key, text in differing
+        if text in owners
+    ]:
+        raise InputError(
+            f"{name} is shifted or out of order: {listed(shifted)}. Correct the ids or the order, or {_BY_TEXT}."
+        )
+    reworded = [(entry, key) for entry, key, _ in differing if key in rows]
+    foreign = {entry.where: key for entry, key in reworded if is_about_another_trip(entry.query, rows[key])}
+    if foreign and len(set(foreign.values())) >= min(2, len({key for _, key, _ in texts if own_texts.get(key)})):
+        raise InputError(
+            f"{name} seems to be for another split: the query texts on {listed(list(foreign))} are about other trips. "
+            "Choose the right split. If the ids are right, remove the query field."
+        )
+    if reworded:
+        warn(f"{name}: the query is worded differently on {_places([entry for entry, _ in reworded])}.")
+
+
+def _have_texts(entries: list[Entry]) -> bool:
+    """A `null` line needs none."""
+    without = [entry for entry in entries if not wording(entry.query)]
+    return len(without) < len(entries) and all(entry.prediction is None for entry in without)
+
+
+def _or_by_text(entries: list[Entry]) -> str:
+    return f", or {_BY_TEXT}" if _have_texts(entries) else ""
+
+
+def _places(entries: list[Entry]) -> str:
+    return listed([entry.where for entry in entries])
