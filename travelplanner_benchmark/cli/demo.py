@@ -11,8 +11,7 @@ from travelplanner_metric.inputs import read_queries
 from travelplanner_metric.scoring import judge_all
 
 from ..dataset.build import prepare
-from ..reports.page import render_page
-from ..reports.scored import scored_run
+from ..reports import Summary, render_page, scored_run
 from ..reports.tables import rates_table
 from ..reports.terminal import failure_lines, paragraphs, table_lines
 from ..reports.wording import SAMPLE_NOTICE
@@ -46,7 +45,7 @@ def run(arguments: Namespace) -> None:
     if arguments.output != "-":
         blocks = [SAMPLE_NOTICE], table_lines(rates_table(result)), failure_lines(scored), [result["signature"]]
         print(paragraphs(*blocks), flush=True)
-    options.write_output(arguments.output, render_page([scored]))
+    options.write_output(arguments.output, render_page(Summary([scored])))
 
 
 @contextmanager

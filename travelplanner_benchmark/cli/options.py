@@ -1,13 +1,12 @@
 """The flags that several commands share, and where their output goes."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from travelplanner_metric.constraints import RULE_SETS
-from travelplanner_metric.core import InputError, write_atomically
+from travelplanner_metric.core import write_atomically
 from travelplanner_metric.data import Request, Row
 from travelplanner_metric.inputs import MATCHES, select_rows
 
@@ -70,12 +69,6 @@ def add_rules(parser: ArgumentParser) -> None:
 
 def split_of(arguments: Namespace) -> str:
     return str(arguments.split or default_split(arguments.source))
-
-
-def refuse_to_overwrite(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
-    for output in filter(None, outputs):
-        if os.path.exists(output) and any(os.path.exists(path) and os.path.samefile(output, path) for path in inputs):
-            raise InputError(f"{output} is also the input, which would be lost. Write to another path.")
 
 
 def write_output(path: str | None, text: str) -> None:

@@ -1,87 +1,82 @@
 """`travelplanner score`"""
 
 import json
-import os
+import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
-from travelplanner_metric.core import InputError
-from travelplanner_metric.data import TABLE_FILES
+from travelplanner_metric.core import write_atomically
 from travelplanner_metric.scoring import Run, result_of
 
-from ..reports.scored import Scored, scored_run
-from ..reports.terminal import format_result
+from ..reports import (
+    Summary,
+    format_result,
+    plan_table_format,
+    plans_as_csv,
+    plans_as_parquet,
+    recorded_warnings,
+)
 from . import options
+from .destinations import protect_inputs
 from .inputs import Submission, judge_submission, load_submission
+from .reporting import TABLE_EXTENSIONS, add_report_options, name_of, scored_submission, summarise, write_reports
+
+_NEED_A_SUMMARY = ("output", "report", "plans", "published", "optimal", "optimal_within")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("submission", help=options.SUBMISSION_HELP)
     options.add_submission_options(parser)
+    options.add_selection(parser)
     options.add_database(parser)
     options.add_rules(parser)
     parser.add_argument(
         "--details", action="store_true", help="add each plan's reasons; in JSON, also intervals and breakdowns"
     )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--output", help="also write the result to this file, as JSON")
-    parser.add_argument("--report", metavar="PAGE", help="also write an HTML page with charts and every plan")
+    add_report_options(parser)
+    parser.add_argument("--plans", metavar="FILE", help="also write a row for each plan, as .csv or .parquet")
 
 
 def run(arguments: Namespace) -> None:
-    check_destinations(arguments, [arguments.submission])
-    submission = load_submission(arguments.submission, arguments, labelled=True)
-    judged = judge_submission(submission, arguments)
-    as_json = ""
-    if arguments.json or arguments.output:
-        result = result_of(judged, details=arguments.details)
-        if submission.episodes is not None:
-            result["episodes"] = submission.episodes
-        as_json = json.dumps(result, indent=2) + "\n"
-    if arguments.output:
-        options.write_output(arguments.output, as_json)
-
-    shown = as_json
-    if arguments.report or not arguments.json:
+    protect_inputs(arguments, reads=[arguments.submission])
+    plans_format = arguments.plans and plan_table_format(arguments.plans)
+    with recorded_warnings() as warnings:
+        submission = load_submission(arguments.submission, arguments, labelled=True)
+        judged = judge_submission(submission, arguments)
+        if arguments.format == "json" and not any(getattr(arguments, flag) for flag in _NEED_A_SUMMARY):
+            print(_as_json(submission, judged, arguments.details), end="")  # without the intervals, and so NumPy
+            return
         scored = scored_submission(name_of(arguments.submission), submission, judged)
-        if arguments.report:
-            from ..reports.page import render_page
-
-            options.write_output(arguments.report, render_page([scored]))
-        if not arguments.json:
-            shown = format_result(scored, details=arguments.details)
-    if "-" not in (arguments.output, arguments.report):
-        print(shown, end="")
-
-
-def name_of(path: str) -> str:
-    file = Path(os.path.abspath(path))
-    return "standard input" if path == "-" else file.name if file.is_dir() else file.stem
+        summary = summarise([scored], arguments, warnings)
+        if plans_format == "parquet":
+            write_atomically(arguments.plans, plans_as_parquet(scored))
+            print(f"Wrote {arguments.plans}", file=sys.stderr)
+        elif plans_format:
+            options.write_output(arguments.plans, plans_as_csv(scored))
+        own_formats = {
+            "text": lambda: format_result(summary, details=arguments.details, paper=arguments.layout == "paper"),
+            "json": lambda: _as_json(submission, judged, arguments.details, summary),
+        }
+        write_reports(summary, arguments, own_formats, TABLE_EXTENSIONS)
 
 
-def scored_submission(name: str, submission: Submission, judged: Run) -> Scored:
-    scored = scored_run(name, judged, [answer.prediction for answer in submission.answers])
+def _as_json(submission: Submission, judged: Run, details: bool, summary: Summary | None = None) -> str:
+    result = result_of(judged, details=details)
     if submission.episodes is not None:
-        scored.result["episodes"] = submission.episodes
-    return scored
+        result["episodes"] = submission.episodes
+    for plan, answer in zip(result.get("plans", ()), submission.answers, strict=False):
+        if answer.entry and answer.entry.attempt is not None:
+            plan["attempt"] = answer.entry.attempt
+    if summary:
+        _add_extras(result, summary)
+    return json.dumps(result, indent=2) + "\n"
 
 
-def check_destinations(arguments: Namespace, submissions: Sequence[str]) -> None:
-    """Neither --output nor --report may replace the other, or anything that is read."""
-    output, report = arguments.output, arguments.report
-    if output and report and os.path.realpath(output) == os.path.realpath(report):
-        raise InputError(f"--output and --report both name {output}. Give each its own path.")
-    if not (output or report):
-        return
-    source = arguments.source or os.environ.get("TRAVELPLANNER_SOURCE")
-    database = os.environ.get("TRAVELPLANNER_DATABASE") if arguments.database == "auto" else arguments.database
-    patterns: list[tuple[str | None, str]] = [(path, "generated_plan_*.json") for path in submissions]
-    patterns.append((source, f"{options.split_of(arguments)}.csv"))
-    for table in TABLE_FILES.values():
-        patterns += [(database, table.path), (database, table.path.removeprefix("database/"))]
-    inputs = []
-    for path, pattern in patterns:
-        if path:
-            inputs += [Path(path).expanduser(), *Path(path).expanduser().glob(pattern)]
-    options.refuse_to_overwrite([output, report], list(map(str, inputs)))
+def _add_extras(result: dict[str, Any], summary: Summary) -> None:
+    (scored,) = summary.runs
+    if summary.published:
+        result["published"] = summary.published
+    if scored.solutions:
+        result["optimal"] = scored.result["optimal"]
+        for plan, digest in zip(result.get("plans", ()), scored.digests, strict=False):
+            plan["optimal_cost"] = scored.solutions[digest].cost

@@ -1,1 +1,35 @@
-"""Results as people read them."""
+"""Results as people read them.
+
+A run is a `Scored`, and a `Summary` holds one or several. `tables` makes its tables as plain cells, which `terminal`,
+`exports` and `page` lay out.
+"""
+
+from .comparison import cautions_about, compare_runs
+from .exports import as_csv, as_latex, as_markdown
+from .page import render_page
+from .plan_table import plan_table_format, plans_as_csv, plans_as_parquet
+from .published import published_beside
+from .saved import read_saved
+from .scored import Scored, scored_run
+from .summary import Summary, recorded_warnings
+from .terminal import format_comparison, format_result
+
+__all__ = [
+    "Scored",
+    "Summary",
+    "as_csv",
+    "as_latex",
+    "as_markdown",
+    "cautions_about",
+    "compare_runs",
+    "format_comparison",
+    "format_result",
+    "plan_table_format",
+    "plans_as_csv",
+    "plans_as_parquet",
+    "published_beside",
+    "read_saved",
+    "recorded_warnings",
+    "render_page",
+    "scored_run",
+]

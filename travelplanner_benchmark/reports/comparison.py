@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from travelplanner_metric.core import InputError, warn
+from travelplanner_metric.core import InputError
 from travelplanner_metric.scoring import FINAL, MICRO_RATES, RATES, Outcome, failures_of, tally
 
 from .paired import bootstrap_interval, holm, sign_flip_p_value, wald_interval, wald_p_value
@@ -18,29 +18,22 @@ _CONSEQUENCES = {
 }
 
 
-def compare_runs(runs: Sequence[Scored]) -> dict[str, Any]:
-    """Plain JSON. Runs that can't be compared raise, and other differences warn."""
+def compare_runs(runs: Sequence[Scored]) -> list[dict[str, Any]]:
+    """Plain JSON for each run after the first. Runs that can't be compared raise."""
     baseline, *others = runs
     for other in others:
         _require_comparable(baseline, other)
-    cautions = _cautions(runs)
-    for caution in cautions:
-        warn(caution)
     comparisons = [_compare(baseline, other) for other in others]
     for rate in RATES:
         tests = [comparison["differences"][rate] for comparison in comparisons]
         for test, adjusted in zip(tests, holm([test["p_value"] for test in tests]), strict=True):
             test["p_holm"] = adjusted
-    return {
-        "runs": [{"name": run.name, **run.result} for run in runs],
-        "comparisons": comparisons,
-        "warnings": cautions,
-    }
+    return comparisons
 
 
 def _require_comparable(baseline: Scored, other: Scored) -> None:
     ours, theirs = baseline.signature, other.signature
-    if ours["rules"] != theirs["rules"]:
+    if ours["rules"] != theirs["rules"] or _constraints(baseline) != _constraints(other):
         raise InputError(
             f"{baseline.name} was scored under the rules {ours['rules']} and {other.name} under {theirs['rules']}, so "
             "they can't be compared. Score both again with the same --rules and the same release."
@@ -54,11 +47,17 @@ def _require_comparable(baseline: Scored, other: Scored) -> None:
         )
 
 
-def _cautions(runs: Sequence[Scored]) -> list[str]:
+def _constraints(run: Scored) -> list[tuple[str, str]]:
+    return [(constraint["name"], constraint["group"]) for constraint in run.result["constraints"]]
+
+
+def cautions_about(runs: Sequence[Scored]) -> list[str]:
+    """What else than the plans may lie behind a difference."""
     cautions = []
+    # On the same queries, n only repeats what attempts says, and how a part of a split is named makes no difference.
+    ignored = {"n", "queries", "subset"} if any("subset" in run.signature for run in runs) else {"n"}
     for key in dict.fromkeys(key for run in runs for key in run.signature):
-        # On the same queries, n only repeats what attempts says.
-        if key != "n" and len({run.signature.get(key) for run in runs}) > 1:
+        if key not in ignored and len({run.signature.get(key) for run in runs}) > 1:
             values = "; ".join(f"{run.name} has {run.signature.get(key, 'none')}" for run in runs)
             cautions.append(f"The signatures differ in {key}: {values}. {_CONSEQUENCES.get(key, '')}".strip())
     for run in runs:

@@ -1,108 +1,106 @@
-"""A comparison's tables as Markdown, LaTeX and CSV. Names come from outside, so each format escapes them."""
+"""A summary's tables as Markdown, LaTeX and CSV. With `paper`, there is only the table in the paper's layout."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from travelplanner_metric.core import printable
 from travelplanner_metric.scoring import RATES
 
-from .tables import Table, causes_table, differences_table, run_constraints_table, runs_table
-from .wording import SAMPLE_NOTICE, conclusion
+from . import tables
+from .escaping import csv_text, latex_text, markdown_text
+from .summary import Summary
+from .wording import SAMPLE_NOTICE, conclusion, optimum_note
 
-# An underscore between letters is plain text. The last alternatives would be made into links.
-_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S*//)|(?<=www)\.", re.IGNORECASE)
-_LATEX_SIGNS = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        **{sign: f"{{{sign}}}" for sign in "[]*"},  # at the start of a row, \\ would take them as its arguments
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
-_CSV_COLUMNS = (
-    *("run", "rate", "value", "low", "high", "passed", "total"),
-    *("baseline", "difference", "difference_low", "difference_high", "test", "p_value", "p_holm", "signature"),
-)
+_TEST_COLUMNS = ("baseline", "difference", "difference_low", "difference_high", "test", "p_value", "p_holm")
+_FITS_A_PAGE = 8  # columns
 
 
-def as_markdown(compared: dict[str, Any], sample: bool) -> str:
+def as_markdown(summary: Summary, *, paper: bool = False) -> str:
     def row(cells: Iterable[str]) -> str:
-        return f"| {' | '.join(map(_markdown, cells))} |"
+        return f"| {' | '.join(map(markdown_text, cells))} |"
 
-    blocks = [SAMPLE_NOTICE] * sample
-    for table in _tables(compared):
+    blocks = [SAMPLE_NOTICE] * summary.is_sample
+    for table in _tables(summary, paper):
         rule = f"|{'|'.join(':--' if side == 'l' else '--:' for side in table.align)}|"
-        blocks += [f"**{_markdown(table.title)}**", "\n".join([row(table.header), rule, *map(row, table.rows)])]
-    blocks.append("\n".join(f"- {_markdown(note)}" for note in _notes(compared)))
+        blocks += [f"**{markdown_text(table.title)}**", "\n".join([row(table.header), rule, *map(row, table.rows)])]
+    blocks.append("\n".join(f"- {markdown_text(note)}" for note in _notes(summary)))
     return "\n\n".join(blocks) + "\n"
 
 
-def as_latex(compared: dict[str, Any], sample: bool) -> str:
-    def row(cells: Iterable[str]) -> str:
-        return " & ".join(map(_latex, cells)) + r" \\"
-
-    lines = [r"% Needs \usepackage{booktabs}", *(f"% {printable(note)}" for note in _notes(compared))]
-    for table in _tables(compared):
-        caption = _latex(f"{table.title}. {SAMPLE_NOTICE * sample}".strip())
-        lines += [
-            "",
-            r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{caption}}}",
-            rf"\begin{{tabular}}{{{table.align}}}",
-        ]
-        lines += [r"\toprule", row(table.header), r"\midrule", *map(row, table.rows), r"\bottomrule"]
-        lines += [r"\end{tabular}", r"\end{table}"]
+def as_latex(summary: Summary, *, paper: bool = False) -> str:
+    shown = _tables(summary, paper)
+    packages = "booktabs,graphicx" if any(len(table.header) > _FITS_A_PAGE for table in shown) else "booktabs"
+    lines = [rf"% Needs \usepackage{{{packages}}}", *(f"% {printable(note)}" for note in _notes(summary))]
+    for table in shown:
+        caption = latex_text(f"{table.title}. {SAMPLE_NOTICE * summary.is_sample}".strip())
+        lines += ["", r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", *_tabular(table), r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 
-def as_csv(compared: dict[str, Any]) -> str:
-    """One row for each run and rate, with unrounded fractions."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_COLUMNS)
-    for run, comparison in zip(compared["runs"], [None, *compared["comparisons"]], strict=True):
-        for rate in RATES:
-            paired: list[object] = [""] * 7
-            if comparison:
-                test = comparison["differences"][rate]
-                paired = [_cell(comparison["baseline"]), test["difference"], *test["interval"]]
-                paired += [test["test"], test["p_value"], test["p_holm"]]
-            figures = [run[rate], *run["intervals"][rate], *run["counts"][rate]]
-            writer.writerow([_cell(run["name"]), rate, *figures, *paired, _cell(run["signature"])])
-    return text.getvalue()
+def _tabular(table: tables.Table) -> list[str]:
+    header, *rows = (" & ".join(map(latex_text, cells)) + r" \\" for cells in (table.header, *table.rows))
+    lines = [rf"\begin{{tabular}}{{{table.align}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+    if len(table.header) > _FITS_A_PAGE:
+        return [r"\resizebox{\linewidth}{!}{%", *lines, r"\end{tabular}}"]
+    return [*lines, r"\end{tabular}"]
 
 
-def _tables(compared: dict[str, Any]) -> list[Table]:
-    tables = [runs_table(compared), run_constraints_table(compared)]
-    for comparison in compared["comparisons"]:
-        tables += [differences_table(comparison, len(compared["runs"]) > 2), causes_table(comparison)]
-    return [table for table in tables if table.rows]
+def as_csv(summary: Summary, *, paper: bool = False) -> str:
+    """Unrounded fractions: a row for each run and rate, or in the paper's layout for each run."""
+    rows = []
+    comparisons = {comparison["run"]: comparison for comparison in summary.comparisons}
+    for run in summary.runs:
+        about = {"signature": run.result["signature"]}
+        if optimal := run.result.get("optimal"):
+            about.update({key: optimal[key] for key in ("median_excess", "mean_excess")})
+        if summary.published:
+            about.update(mode=None, source=None, note=" ".join(summary.published["notes"]))
+        if paper:
+            rows.append({"run": run.name, **{rate: run.result[rate] for rate in RATES}, **about})
+        else:
+            comparison = comparisons.get(run.name)
+            rows += [{"run": run.name, **_rate_cells(run.result, rate, comparison), **about} for rate in RATES]
+    for result in summary.published["results"] if summary.published else ():
+        about = {"run": result["name"], "mode": result["mode"], "source": result["source"]}
+        rates = {rate: result[rate] for rate in RATES if result[rate] is not None}
+        rows += [{**about, **rates}] if paper else [{**about, "rate": rate, "value": rates[rate]} for rate in rates]
+    return csv_text(rows)
 
 
-def _notes(compared: dict[str, Any]) -> list[str]:
+def _rate_cells(result: dict[str, Any], rate: str, comparison: dict[str, Any] | None) -> dict[str, Any]:
+    (low, high), (passed, total) = result["intervals"][rate], result["counts"][rate]
+    cells = {"rate": rate, "value": result[rate], "low": low, "high": high, "passed": passed, "total": total}
+    if comparison is None:
+        return cells | dict.fromkeys(_TEST_COLUMNS)
+    test = comparison["differences"][rate]
+    values = (
+        comparison["baseline"],
+        test["difference"],
+        *test["interval"],
+        test["test"],
+        test["p_value"],
+        test["p_holm"],
+    )
+    return cells | dict(zip(_TEST_COLUMNS, values, strict=True))
+
+
+def _tables(summary: Summary, paper: bool) -> list[tables.Table]:
+    runs = summary.runs
+    shown = [tables.paper_table(summary)]
+    if not paper:
+        by_constraint = tables.run_constraints_table(runs) if runs[1:] else tables.constraints_table(runs[0].result)
+        shown += [tables.runs_table(runs), by_constraint]
+        for comparison in summary.comparisons:
+            shown += [tables.differences_table(comparison, summary.adjusted), tables.causes_table(comparison, runs[0])]
+    shown.append(tables.optimum_table(runs))
+    return [table for table in shown if table.rows]
+
+
+def _notes(summary: Summary) -> list[str]:
     return [
-        *(conclusion(comparison, len(compared["runs"]) > 2) for comparison in compared["comparisons"]),
-        *(f"Warning: {warning}" for warning in compared["warnings"]),
-        *(f"Signature of {run['name']}: {run['signature']}" for run in compared["runs"]),
+        *(conclusion(comparison, summary.adjusted) for comparison in summary.comparisons),
+        *(summary.published["notes"] if summary.published else ()),
+        *filter(None, [optimum_note(summary.runs[0])]),
+        *(f"Warning: {warning}" for warning in summary.warnings),
+        *(f"Signature of {run.name}: {run.result['signature']}" for run in summary.runs),
     ]
-
-
-def _markdown(text: str) -> str:
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", printable(text))
-
-
-def _latex(text: str) -> str:
-    return re.sub(r"(?<![\w-])-(?=\d)", "$-$", printable(text).translate(_LATEX_SIGNS))
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet takes a leading apostrophe as "this is text". In some locales a semicolon starts a cell too."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))

@@ -3,13 +3,14 @@
 import json
 import math
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from travelplanner_metric.constraints import OFFICIAL, Asked, Failure, Heading
-from travelplanner_metric.core import InputError
+from travelplanner_metric.core import InputError, warn
 from travelplanner_metric.data import Query
-from travelplanner_metric.scoring import Verdict, analysis_of, outcomes_of, total_counts
+from travelplanner_metric.scoring import Outcome, Verdict, analysis_of, format_signature, outcomes_of, total_counts
 
 from ..agents.analysis import format_episodes
 from .scored import Scored
@@ -17,6 +18,8 @@ from .scored import Scored
 _SIGNATURE = re.compile(r"travelplanner\|rules:[\w.-]+\|queries:[\w.-]+(\|\w+:[^|]*)+", re.ASCII)
 _WAY_OUT = "Give the submission itself, or save it again with `travelplanner score FILE --details --output RESULT`."
 _NONE = type(None)
+
+_Rows = list[dict[str, Any]]
 
 
 class _SavedQuery(NamedTuple):
@@ -27,8 +30,8 @@ class _SavedQuery(NamedTuple):
     days: int
 
 
-def read_saved(path: str, name: str) -> Scored | None:
-    """None if the file isn't a result, and so may be a submission."""
+def read_saved(path: str, name: str, *, choose: Callable[[_Rows], _Rows] = list) -> Scored | None:
+    """None if the file isn't a result, and so may be a submission. `choose` picks rows by `level` and `days`."""
     file = Path(path).expanduser()
     try:
         saved = json.loads(file.read_bytes()) if path != "-" and file.is_file() else None
@@ -39,10 +42,14 @@ def read_saved(path: str, name: str) -> Scored | None:
     if "plans" not in saved or "queries" not in saved:
         raise InputError(f"{path} is a result without details, so its plans can't be paired. {_WAY_OUT}")
     try:
-        return _scored(saved, name)
+        scored = _scored(saved, name)
     except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is a damaged or edited result: {cause}. {_WAY_OUT}") from None
+    if tables := scored.unofficial_tables:
+        warn(f"{name} was judged against tables that are not the official ones: {', '.join(tables)}.")
+    chosen = {query["digest"] for query in choose(saved["queries"])}
+    return scored if len(chosen) == len(scored.positions) else _part(scored, chosen)
 
 
 def _scored(saved: dict[str, Any], name: str) -> Scored:
@@ -56,13 +63,10 @@ def _scored(saved: dict[str, Any], name: str) -> Scored:
     queries = list(map(_query, saved["queries"]))
     pairs = zip(saved["plans"], saved["queries"], strict=True)
     verdicts = [_verdict(plan, _asked(query, headings), headings) for plan, query in pairs]
-    counts = total_counts(verdicts)
-    if counts != saved["counts"]:
-        raise ValueError("its plans don't add up to its counts")
     outcomes = outcomes_of(queries, verdicts)
-    result: dict[str, Any] = {rate: passed / total for rate, (passed, total) in counts.items()}
-    result.update(counts=counts, unverified_plans=sum(verdict.unverified for verdict in verdicts))
-    result.update(signature=saved["signature"], **analysis_of(outcomes, headings))
+    result = _result(outcomes, headings, saved["signature"])
+    if result["counts"] != saved["counts"]:
+        raise ValueError("its plans don't add up to its counts")
     # A plan's reasons are whole sentences, so their kinds have to be taken as saved.
     result["breakdown"]["reasons"] = [
         {key: _typed(reason, key, kind) for key, kind in (("constraint", str), ("reason", str), ("plans", int))}
@@ -71,14 +75,37 @@ def _scored(saved: dict[str, Any], name: str) -> Scored:
     if "episodes" in saved:
         format_episodes(saved["episodes"])  # raises here, and not in the middle of a report
         result["episodes"] = saved["episodes"]
-    return Scored(name, result, outcomes)
+    labels = [_typed(plan, "attempt", str) if "attempt" in plan else None for plan in saved["plans"]]
+    return Scored(name, result, outcomes, attempt_labels=labels)
+
+
+def _result(outcomes: Sequence[Outcome], headings: Sequence[Heading], signature: str) -> dict[str, Any]:
+    counts = total_counts(outcome.verdict for outcome in outcomes)
+    return {
+        **{rate: passed / total for rate, (passed, total) in counts.items()},
+        "counts": counts,
+        "unverified_plans": sum(outcome.verdict.unverified for outcome in outcomes),
+        "signature": signature,
+        **analysis_of(outcomes, headings),
+    }
+
+
+def _part(whole: Scored, digests: set[str]) -> Scored:
+    """It has no kinds of reasons and no episodes, which were counted only for the whole."""
+    kept = [position for position, digest in enumerate(whole.digests) if digest in digests]
+    outcomes, fields = [whole.outcomes[position] for position in kept], whole.signature
+    out_of = fields.get("subset", "").partition("of")[2] or len(whole.positions)
+    changed = {"queries": f"{fields['queries']}-part", "n": str(len(kept)), "subset": f"{len(digests)}of{out_of}"}
+    result = _result(outcomes, list(map(_heading, whole.result["constraints"])), format_signature(fields | changed))
+    result["breakdown"]["reasons"] = []
+    return Scored(whole.name, result, outcomes, attempt_labels=[whole.attempt_labels[position] for position in kept])
 
 
 def _heading(saved: dict[str, Any]) -> Heading:
     return Heading(*(_typed(saved, key, kind) for key, kind in Heading.__annotations__.items()))
 
 
-def _names(headings: list[Heading], group: str) -> list[str]:
+def _names(headings: Sequence[Heading], group: str) -> list[str]:
     return [heading.name for heading in headings if heading.group == group]
 
 

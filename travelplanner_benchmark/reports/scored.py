@@ -1,11 +1,15 @@
 """A scored run as the reports take it, whether it was judged just now or read from a saved result."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from travelplanner_metric.core import printable
 from travelplanner_metric.scoring import DIGEST_LENGTH, Outcome, Run, analysis_of, outcomes_of, result_of
+
+if TYPE_CHECKING:
+    from ..solver import Solution
 
 
 @dataclass
@@ -15,6 +19,8 @@ class Scored:
     outcomes: list[Outcome]
     run: Run | None = None  # a saved result has neither the plans nor the database
     answers: Sequence[object] = ()  # as submitted, before any text was parsed
+    attempt_labels: Sequence[str | None] = ()  # what the submission calls each plan's attempt
+    solutions: Mapping[str, "Solution"] = field(default_factory=dict)  # by digest, if the optimum was asked for
 
     @cached_property
     def signature(self) -> dict[str, str]:
@@ -30,15 +36,41 @@ class Scored:
         return self.signature["queries"].startswith("sample")
 
     @cached_property
+    def unofficial_tables(self) -> list[str]:
+        """The sample's own are not among them."""
+        names = (mark.partition("-")[0] for mark in self.signature.get("tables", "").split(","))
+        return [name for name in names if name not in ("", "sample")]
+
+    @cached_property
+    def digests(self) -> list[str]:
+        """For each plan, its query's digest as saved results keep it."""
+        return [outcome.query.digest[:DIGEST_LENGTH] for outcome in self.outcomes]
+
+    @cached_property
     def positions(self) -> dict[str, list[int]]:
-        """Where the attempts at each query are, under the digest that saved results keep."""
+        """Where the attempts at each query are, under its digest."""
         positions: dict[str, list[int]] = {}
-        for position, outcome in enumerate(self.outcomes):
-            positions.setdefault(outcome.query.digest[:DIGEST_LENGTH], []).append(position)
+        for position, digest in enumerate(self.digests):
+            positions.setdefault(digest, []).append(position)
         return positions
 
     def attempts(self, digest: str) -> list[Outcome]:
         return [self.outcomes[position] for position in self.positions[digest]]
+
+    @property
+    def has_attempts(self) -> bool:
+        return len(self.positions) < len(self.outcomes) or any(self.attempt_labels)
+
+    @cached_property
+    def attempt_names(self) -> list[str]:
+        """For each plan, the submission's own name for the attempt. Without those, a query's attempts count from 1."""
+        names = [""] * len(self.outcomes)
+        for positions in self.positions.values():
+            own = [self.attempt_labels[position] for position in positions] if self.attempt_labels else [None]
+            tell_apart = None not in own and len(set(own)) == len(positions)
+            for number, position in enumerate(positions):
+                names[position] = printable(str(own[number] if tell_apart else number + 1))
+        return names
 
 
 def scored_run(name: str, run: Run, answers: Sequence[object] = ()) -> Scored:

@@ -1,14 +1,28 @@
 """The tables of a result and of a comparison, as plain text cells for any format to lay out."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from travelplanner_metric.scoring import FINAL
+from travelplanner_metric.scoring import DELIVERY, FINAL
 
-from .wording import CONSTRAINT_TITLES, FAILURE_TITLES, RATE_TITLES, p_value, percent, points, signed_span, span
+from .scored import Scored
+from .summary import Summary
+from .wording import (
+    RATE_TITLES,
+    constraint_titles,
+    failure_counts,
+    failure_titles,
+    p_value,
+    percent,
+    points,
+    signed_span,
+    span,
+)
 
 _COMMONEST = 8
 _FIRST_KS = 10
+_SHORT_RATE_TITLES = ("Delivery", "CS micro", "CS macro", "Hard micro", "Hard macro", "Final")
 _TESTS = {"mcnemar": "exact McNemar", "permutation": "permutation", "wald": "adjusted Wald"}
 
 
@@ -32,6 +46,41 @@ def rates_table(result: dict[str, Any]) -> Table:
     return Table("", ["", "Rate", "95% interval", "Passed"], rows, "lrrr")
 
 
+def paper_table(summary: Summary) -> Table:
+    """The paper's layout: a run to a row, and the six rates across."""
+
+    def rates(result: dict[str, Any]) -> list[str]:
+        return [percent(result[rate]) for rate in RATE_TITLES]
+
+    if not (published := summary.published):
+        rows = [[run.name, *rates(run.result)] for run in summary.runs]
+        return Table("Rates (%); CS is commonsense", ["Run", *_SHORT_RATE_TITLES], rows, "lrrrrrr")
+    rows = [[run.name, "-", *rates(run.result), f"here, {run.rules} rules"] for run in summary.runs]
+    rows += [[each["name"], each["mode"] or "-", *rates(each), each["source"]] for each in published["results"]]
+    title = (
+        f"Rates (%) on {published['split']}; CS is commonsense. Rules, converters and prompts differ between sources"
+    )
+    return Table(title, ["Run", "Mode", *_SHORT_RATE_TITLES, "Source"], rows, "llrrrrrrl")
+
+
+def optimum_table(runs: Sequence[Scored]) -> Table:
+    def column(optimal: dict[str, Any]) -> list[str]:
+        shares = [optimal["median_excess"], optimal["mean_excess"]]
+        costs = [optimal["mean_cost"], optimal["mean_optimal_cost"]]
+        return [
+            str(optimal["plans"]),
+            *("-" if share is None else f"{points(share)}%" for share in shares),
+            *("-" if cost is None else f"${cost:,.0f}" for cost in costs),
+            *(str(optimal[key]) for key in ("at_optimum", "below_optimum")),
+        ]
+
+    labels = ["Plans compared", "Median over the optimum", "Mean over the optimum", "Mean cost", "Mean optimum"]
+    labels += ["Plans at the optimum", "Plans below it"]
+    columns = [column(run.result["optimal"]) for run in runs if "optimal" in run.result]
+    rows = list(map(list, zip(labels, *columns, strict=True))) if columns else []
+    return Table("Cost of the passing plans", ["", *(run.name for run in runs)], rows, "l" + "r" * len(runs))
+
+
 def attempts_table(result: dict[str, Any]) -> Table:
     """Long series are thinned out to the first few, the powers of two and the last."""
     most = len(result.get("pass_at_k", ()))
@@ -46,7 +95,7 @@ def constraints_table(result: dict[str, Any]) -> Table:
     labels, groups = zip(("all", breakdown["overall"]), *breakdown["by_level"].items(), *lengths, strict=True)
     rows = [
         [title, *(percent(group["constraints"][name]["pass_rate"]) for group in groups)]
-        for name, title in CONSTRAINT_TITLES.items()
+        for name, title in constraint_titles(result).items()
     ]
     finals = [group["counts"][FINAL] for group in groups]
     rows.append(["Final pass", *(percent(passed / total) for passed, total in finals)])
@@ -56,33 +105,48 @@ def constraints_table(result: dict[str, Any]) -> Table:
 
 
 def reasons_table(result: dict[str, Any]) -> Table:
+    titles = failure_titles(result)
     rows = [
-        [str(reason["plans"]), FAILURE_TITLES.get(reason["constraint"], reason["constraint"]), reason["reason"]]
+        [str(reason["plans"]), titles.get(reason["constraint"], reason["constraint"]), reason["reason"]]
         for reason in result["breakdown"]["reasons"][:_COMMONEST]
     ]
     return Table("Commonest reasons", ["Plans", "Constraint", "Reason"], rows, "rll")
 
 
-def runs_table(compared: dict[str, Any]) -> Table:
-    runs = compared["runs"]
+def failures_table(result: dict[str, Any]) -> Table:
+    """The worst constraint first, each with its commonest reason and any others that are common in the whole run."""
+    titles, reasons = failure_titles(result), result["breakdown"]["reasons"]
+    delivered, plans = result["counts"]["delivery_rate"]
+    rows = []
+    for name, failed in {**failure_counts(result), DELIVERY: plans - delivered}.items():
+        own = [reason for reason in reasons if reason["constraint"] == name]
+        shown = own[:1] + [reason for reason in own[1:] if reason in reasons[:_COMMONEST]]
+        lines = [f"{reason['plans']} × {reason['reason']}" for reason in shown] or [""]
+        if failed:
+            rows += [[titles[name], str(failed), lines[0]], *(["", "", line] for line in lines[1:])]
+    return Table("Why plans fail", ["Constraint", "Failed", "Commonest first reasons"], rows, "lrl")
+
+
+def runs_table(runs: Sequence[Scored]) -> Table:
+    results = [run.result for run in runs]
     rows = [
-        [title, *(f"{percent(run[rate])} {span(run['intervals'][rate])}" for run in runs)]
+        [title, *(f"{percent(result[rate])} {span(result['intervals'][rate])}" for result in results)]
         for rate, title in RATE_TITLES.items()
     ]
-    if (k := min(len(run.get("pass_at_k", ())) for run in runs)) > 1:
+    if (k := min(len(result.get("pass_at_k", ())) for result in results)) > 1:
         for key, sign in (("pass_at_k", "@"), ("pass_hat_k", "^")):
-            rows.append([f"pass{sign}{k}", *(percent(run[key][str(k)]) for run in runs)])
-    return Table("Rates (%) with 95% intervals", ["Rate", *(run["name"] for run in runs)], rows, "l" + "r" * len(runs))
+            rows.append([f"pass{sign}{k}", *(percent(result[key][str(k)]) for result in results)])
+    return Table("Rates (%) with 95% intervals", ["Rate", *(run.name for run in runs)], rows, "l" + "r" * len(runs))
 
 
-def run_constraints_table(compared: dict[str, Any]) -> Table:
-    groups = [run["breakdown"]["overall"] for run in compared["runs"]]
+def run_constraints_table(runs: Sequence[Scored]) -> Table:
+    groups = [run.result["breakdown"]["overall"] for run in runs]
     rows = [
         [title, *(percent(group["constraints"][name]["pass_rate"]) for group in groups)]
-        for name, title in CONSTRAINT_TITLES.items()
+        for name, title in constraint_titles(runs[0].result).items()
     ]
     rows.append(["Never reached the hard checks", *(str(group["hard_not_judged"]) for group in groups)])
-    header = ["Constraint", *(run["name"] for run in compared["runs"])]
+    header = ["Constraint", *(run.name for run in runs)]
     return Table("Pass rate by constraint (%)", header, rows, "l" + "r" * len(groups))
 
 
@@ -104,10 +168,16 @@ def differences_table(comparison: dict[str, Any], adjusted: bool) -> Table:
     )
 
 
-def causes_table(comparison: dict[str, Any]) -> Table:
+def causes(comparison: dict[str, Any], baseline: Scored) -> dict[str, tuple[int, int]]:
+    """How many queries each constraint won and lost, most first."""
     won, lost = (Counter(name for query in comparison[key] for name in query["constraints"]) for key in ("won", "lost"))
-    names = sorted((name for name in FAILURE_TITLES if won[name] or lost[name]), key=lambda n: -won[n] - lost[n])
-    rows = [[FAILURE_TITLES[name], str(won[name]), str(lost[name])] for name in names]
+    names = [name for name in failure_titles(baseline.result) if won[name] or lost[name]]
+    return {name: (won[name], lost[name]) for name in sorted(names, key=lambda name: -won[name] - lost[name])}
+
+
+def causes_table(comparison: dict[str, Any], baseline: Scored) -> Table:
+    titles = failure_titles(baseline.result)
+    rows = [[titles[name], str(won), str(lost)] for name, (won, lost) in causes(comparison, baseline).items()]
     title = f"Constraints behind the queries that {comparison['run']} won and lost"
     return Table(
         title, ["Constraint", f"Won ({len(comparison['won'])})", f"Lost ({len(comparison['lost'])})"], rows, "lrr"

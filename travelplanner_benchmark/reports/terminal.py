@@ -2,64 +2,88 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from travelplanner_metric.core import printable
-from travelplanner_metric.scoring import Outcome
 
-from . import tables
+from . import tables, wording
 from .scored import Scored
-from .wording import FAILURE_TITLES, SAMPLE_NOTICE, conclusion, hard_checks_missed, query_label, run_tag
+from .summary import Summary
+from .wording import SAMPLE_NOTICE, query_label, run_tag
 
 _WIDTH = 80
 _LISTED_QUERIES = 20
 _WIDEST_NAME = 18  # as wide as a rate with its interval
 
 
-def format_result(scored: Scored, *, details: bool = False) -> str:
+def format_result(summary: Summary, *, details: bool = False, paper: bool = False) -> str:
+    (scored,) = summary.runs
     result = scored.result
-    return paragraphs(
-        [SAMPLE_NOTICE] * scored.is_sample,
+    unverified = f"Unverified plans: {result['unverified_plans']}. The final pass rate is a lower bound."
+    analysis = [
         table_lines(tables.rates_table(result)),
-        [f"Unverified plans: {result['unverified_plans']}. The final pass rate is a lower bound."]
-        * bool(result["unverified_plans"]),
+        [unverified] * bool(result["unverified_plans"]),
         table_lines(tables.attempts_table(result)),
         table_lines(tables.constraints_table(result)),
-        _wrapped(hard_checks_missed(result)),
+        _wrapped(wording.hard_checks_missed(result)),
+        _wrapped(wording.worst_constraint(result)),
         table_lines(tables.reasons_table(result)),
         episode_lines(result),
+    ]
+    return paragraphs(
+        [SAMPLE_NOTICE] * scored.is_sample,
+        *([] if paper else analysis),
         failure_lines(scored) if details else [],
+        *_extras(summary, paper),
         [result["signature"]],
     )
 
 
-def format_comparison(compared: dict[str, Any], *, sample: bool, details: bool = False) -> str:
-    blocks = [[SAMPLE_NOTICE] * sample]
-    names = [run["name"] for run in compared["runs"]]
-    if max(map(len, names)) > _WIDEST_NAME:
-        compared = _lettered(compared)
-        blocks.append([f"{run['name']} = {name}" for run, name in zip(compared["runs"], names, strict=True)])
-    blocks += [table_lines(tables.runs_table(compared)), table_lines(tables.run_constraints_table(compared))]
-    blocks += [[f"{run['name']}:", *episode_lines(run)] for run in compared["runs"] if "episodes" in run]
-    adjusted = len(names) > 2
-    for comparison in compared["comparisons"]:
+def format_comparison(summary: Summary, *, details: bool = False, paper: bool = False) -> str:
+    blocks = [[SAMPLE_NOTICE] * summary.is_sample]
+    if not paper:
+        if max(len(run.name) for run in summary.runs) > _WIDEST_NAME:
+            blocks.append([f"{run_tag(number)} = {run.name}" for number, run in enumerate(summary.runs)])
+            summary = _lettered(summary)
+        blocks += _comparison_blocks(summary, details)
+    signatures = [f"{run.name}: {run.result['signature']}" for run in summary.runs]
+    return paragraphs(*blocks, *_extras(summary, paper), signatures)
+
+
+def _comparison_blocks(summary: Summary, details: bool) -> list[list[str]]:
+    runs = summary.runs
+    titles = wording.failure_titles(runs[0].result) if details else None
+    blocks = [table_lines(tables.runs_table(runs)), table_lines(tables.run_constraints_table(runs))]
+    blocks += [[f"{run.name}:", *episode_lines(run.result)] for run in runs if "episodes" in run.result]
+    for comparison in summary.comparisons:
         blocks += [
-            table_lines(tables.differences_table(comparison, adjusted)),
-            _wrapped(conclusion(comparison, adjusted)),
-            [*_query_lines("Won", comparison["won"], details), *_query_lines("Lost", comparison["lost"], details)],
-            table_lines(tables.causes_table(comparison)),
+            table_lines(tables.differences_table(comparison, summary.adjusted)),
+            _wrapped(wording.conclusion(comparison, summary.adjusted)),
+            [*_query_lines("Won", comparison["won"], titles), *_query_lines("Lost", comparison["lost"], titles)],
+            table_lines(tables.causes_table(comparison, runs[0])),
         ]
-    return paragraphs(*blocks, [f"{run['name']}: {run['signature']}" for run in compared["runs"]])
+    return blocks
 
 
-def _lettered(compared: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "runs": [{**run, "name": run_tag(number)} for number, run in enumerate(compared["runs"])],
-        "comparisons": [
+def _extras(summary: Summary, paper: bool) -> list[list[str]]:
+    notes = summary.published["notes"] if summary.published else []
+    return [
+        table_lines(tables.paper_table(summary)) if paper or summary.published else [],
+        [line for note in notes for line in _wrapped(f"- {note}", indent="  ")],
+        table_lines(tables.optimum_table(summary.runs)),
+        _wrapped(wording.optimum_note(summary.runs[0])),
+    ]
+
+
+def _lettered(summary: Summary) -> Summary:
+    return summary._replace(
+        runs=[replace(run, name=run_tag(number)) for number, run in enumerate(summary.runs)],
+        comparisons=[
             {**comparison, "run": run_tag(number), "baseline": run_tag(0)}
-            for number, comparison in enumerate(compared["comparisons"], 1)
+            for number, comparison in enumerate(summary.comparisons, 1)
         ],
-    }
+    )
 
 
 def episode_lines(result: dict[str, Any]) -> list[str]:
@@ -91,32 +115,31 @@ def table_lines(table: tables.Table) -> list[str]:
 
 
 def failure_lines(scored: Scored) -> list[str]:
-    lines = []
-    for digest in scored.positions:
-        attempts = scored.attempts(digest)
-        for number, outcome in enumerate(attempts, 1):
-            label = f"Query {query_label(outcome.verdict.sample_id, digest)}"
-            lines += _reason_lines(f"{label}, attempt {number}" if len(attempts) > 1 else label, outcome)
+    lines, titles, has_attempts = [], wording.failure_titles(scored.result), scored.has_attempts
+    for digest, positions in scored.positions.items():
+        for position in positions:
+            verdict = scored.outcomes[position].verdict
+            label = f"Query {query_label(verdict.sample_id, digest)}"
+            label += f", attempt {scored.attempt_names[position]}" * has_attempts + " (unverified)" * verdict.unverified
+            lines += [f"{label}, {titles[check]}: {reason}" for check, reason in verdict.reasons.items()]
     return lines
 
 
-def _reason_lines(label: str, outcome: Outcome) -> list[str]:
-    label += " (unverified)" * outcome.verdict.unverified
-    return [f"{label}, {FAILURE_TITLES[check]}: {reason}" for check, reason in outcome.verdict.reasons.items()]
-
-
-def _query_lines(verb: str, queries: Sequence[dict[str, Any]], details: bool) -> list[str]:
+def _query_lines(verb: str, queries: Sequence[dict[str, Any]], titles: dict[str, str] | None) -> list[str]:
+    """With `titles`, every query is listed with its constraints."""
     labels = [query_label(query["sample_id"], query["digest"]) for query in queries]
     heading = f"{verb} {len(labels)} {'query' if len(labels) == 1 else 'queries'}"
     if not labels:
         return [heading]
-    if details:
-        causes = [", ".join(FAILURE_TITLES[name] for name in query["constraints"]) for query in queries]
+    if titles:
+        causes = [", ".join(titles[name] for name in query["constraints"]) for query in queries]
         return [f"{heading}:", *(f"  {label}: {cause}" for label, cause in zip(labels, causes, strict=True))]
     rest = len(labels) - _LISTED_QUERIES
     more = f" and {rest} more (--details lists all)" if rest > 0 else ""
     return _wrapped(f"{heading}: {', '.join(labels[:_LISTED_QUERIES])}{more}")
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(printable(text), _WIDTH, break_long_words=False, break_on_hyphens=False)
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        printable(text), _WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from travelplanner_metric.scoring import FINAL
+from travelplanner_metric.scoring import DELIVERY, FINAL
+
+from .scored import Scored
 
 SAMPLE_NOTICE = "This is the invented sample, not the real benchmark."
 
@@ -16,27 +18,11 @@ RATE_TITLES = {
     "final_pass_rate": "Final pass",
 }
 
-# The paper's names, in its order.
-COMMONSENSE_TITLES = {
-    "within_sandbox": "Within Sandbox",
-    "complete_information": "Complete Information",
-    "within_current_city": "Within Current City",
-    "reasonable_city_route": "Reasonable City Route",
-    "diverse_restaurants": "Diverse Restaurants",
-    "diverse_attractions": "Diverse Attractions",
-    "non_conflicting_transportation": "Non-conflicting Transportation",
-    "minimum_nights_stay": "Minimum Nights Stay",
-}
-HARD_TITLES = {
-    "budget": "Budget",
-    "room_rule": "Room Rule",
-    "cuisine": "Cuisine",
-    "room_type": "Room Type",
-    "transportation": "Transportation",
-}
-CONSTRAINT_TITLES = {**COMMONSENSE_TITLES, **HARD_TITLES}
-FAILURE_TITLES = {"delivery": "Delivery", **CONSTRAINT_TITLES}
-
+_PAPER_ORDER = (
+    *("within_sandbox", "complete_information", "within_current_city", "reasonable_city_route"),
+    *("diverse_restaurants", "diverse_attractions", "non_conflicting_transportation", "minimum_nights_stay"),
+    *("budget", "room_rule", "cuisine", "room_type", "transportation"),
+)
 _SIGNIFICANCE = 0.05
 
 
@@ -72,12 +58,70 @@ def query_label(sample_id: int | None, digest: str) -> str:
     return digest[:8] if sample_id is None else str(sample_id)
 
 
+def constraints_of(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """In the paper's order, with a user's own at the end of their group."""
+
+    def place(constraint: dict[str, Any]) -> tuple[bool, int]:
+        name = constraint["name"]
+        return constraint["group"] == "hard", _PAPER_ORDER.index(name) if name in _PAPER_ORDER else len(_PAPER_ORDER)
+
+    return sorted(result["constraints"], key=place)
+
+
+def constraint_titles(result: dict[str, Any]) -> dict[str, str]:
+    return {constraint["name"]: constraint["title"] for constraint in constraints_of(result)}
+
+
+def failure_titles(result: dict[str, Any]) -> dict[str, str]:
+    """For all that a plan's reasons can be under."""
+    return {DELIVERY: "Delivery", **constraint_titles(result)}
+
+
+def gates(result: dict[str, Any]) -> str:
+    """The constraints that must pass before the hard ones are judged."""
+    return _joined([constraint["title"] for constraint in constraints_of(result) if constraint["gate"]])
+
+
+def _joined(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def failure_counts(result: dict[str, Any]) -> dict[str, int]:
+    """How many plans failed each constraint that any did, most first."""
+    counts = {name: result["breakdown"]["overall"]["constraints"][name]["failed"] for name in constraint_titles(result)}
+    return {name: counts[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]}
+
+
+def worst_constraint(result: dict[str, Any]) -> str:
+    """By the number of failures. A pass rate would blame a constraint for the plans that it never judged."""
+    counts, titles = failure_counts(result), constraint_titles(result)
+    delivered, plans = result["counts"]["delivery_rate"]
+    missing = f" No plan was delivered for {plans - delivered} of {plans}." * (delivered < plans)
+    if not counts:
+        return f"No constraint was failed.{missing}"
+    most = max(counts.values())
+    worst = [titles[name] for name in counts if counts[name] == most]
+    subject, each = ("constraints are", " each") if worst[1:] else ("constraint is", "")
+    return f"The worst {subject} {_joined(worst)}, failed by {most} of {plans} plans{each}.{missing}"
+
+
 def hard_checks_missed(result: dict[str, Any]) -> str:
     missed, plans = result["breakdown"]["overall"]["hard_not_judged"], result["counts"][FINAL][1]
     return (
-        f"{missed} of {plans} plans never reached the hard checks, which need Within Sandbox and Complete Information. "
+        f"{missed} of {plans} plans never reached the hard checks, which need {gates(result)}. "
         "A check that isn't judged counts as not passed."
     )
+
+
+def optimum_note(run: Scored) -> str:
+    if "optimal" not in run.result:
+        return ""
+    if run.result["optimal"]["within"] == "reference":
+        scope = "the row's reference information. A plan that books something else can cost less"
+    else:
+        scope = "the database"
+    prices = f" The {run.rules} rules can price a plan otherwise: --rules strict compares like with like."
+    return f"The optimum is the cheapest strict pass within {scope}.{prices * (run.rules != 'strict')}"
 
 
 def conclusion(comparison: dict[str, Any], adjusted: bool) -> str:

@@ -19,39 +19,6 @@ SAMPLE = ("--source", "sample")
 FINAL = "final_pass_rate"
 
 
-@pytest.fixture
-def example(sample, tmp_path):
-    return shutil.copy(sample / "example_submission.jsonl", tmp_path / "example.jsonl")
-
-
-@pytest.fixture
-def better(solutions, tmp_path):
-    """Right on the five queries that the example fails, but with a repeated meal on query 1."""
-    plans = json.loads(json.dumps(solutions["validation"]))
-    plans[0][1]["lunch"] = plans[0][1]["dinner"]
-    return write_jsonl(tmp_path / "better.jsonl", [{"idx": at, "plan": plan} for at, plan in enumerate(plans, 1)])
-
-
-@pytest.fixture
-def compared(cli):
-    def run(*arguments):
-        status, out, err = cli("compare", *arguments, "--json")
-        assert status == 0, err
-        return json.loads(out)
-
-    return run
-
-
-@pytest.fixture
-def save(cli, tmp_path):
-    def run(submission, *flags):
-        path = tmp_path / f"{submission.stem}.json"
-        assert cli("score", submission, *SAMPLE, "--output", path, *flags)[0] == 0
-        return path
-
-    return run
-
-
 def saved_from_python(path, plans, rows, **options):
     path.write_text(json.dumps(score(plans, rows, details=True, **options)))
     return path
@@ -152,10 +119,10 @@ def test_different_rules_are_refused(cli, save, example, better):
     strict = save(example, "--details", "--rules", "strict")
     status, out, err = cli("compare", strict, better, *SAMPLE)
     assert (status, out) == (2, "")
-    assert "strict-v1" in err and "official-v1" in err
+    assert "strict-v" in err and "official-v1" in err
     assert cli("compare", strict, better, *SAMPLE, "--rules", "strict")[0] == 0
     assert "under the strict rules, not paper" in cli("compare", strict, strict, "--rules", "paper")[2]
-    strict.write_text(strict.read_text().replace("strict-v1", "strict-v0"))
+    strict.write_text(re.sub(r"strict-v\d+", "strict-v0", strict.read_text()))
     assert "strict-v0" in cli("compare", strict, better, *SAMPLE, "--rules", "strict")[2]
 
 

@@ -1,4 +1,4 @@
-"""One self-contained HTML page for a run, or for a comparison of several."""
+"""Fills in the templates, and puts the styles and scripts inside them."""
 
 import base64
 import hashlib
@@ -6,54 +6,46 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
-
 from travelplanner_metric import __version__
 from travelplanner_metric.core import printable
-from travelplanner_metric.data import PLAN_FIELDS
 from travelplanner_metric.scoring import Outcome, in_level_order, tally
 
-from . import tables, wording
+from .. import tables, wording
+from ..summary import Summary
+from ..terminal import episode_lines
 from .other_rules import under_each_rules
-from .plan_data import query_data
-from .scored import Scored
-from .terminal import episode_lines
+from .plan_data import page_data
+
+_SCRIPTS = ("plan.js", "filters.js", "list.js", "fitting.js")  # each uses those before it
+_STYLES = ("screen.css", "print.css")
 
 
-def render_page(runs: Sequence[Scored], compared: dict[str, Any] | None = None) -> str:
+def render_page(summary: Summary) -> str:
+    import jinja2
+    from markupsafe import Markup
+
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_inert
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_inert,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    runs = summary.runs
     judged = [under_each_rules(scored) for scored in runs]
-    comparisons = compared["comparisons"] if compared else []
     breakdowns = [scored.result["breakdown"] for scored in runs]
-    data: dict[str, Any] = {
-        "runs": [
-            {"tag": wording.run_tag(number), "name": printable(scored.name)} for number, scored in enumerate(runs)
-        ],
-        "titles": wording.FAILURE_TITLES,
-        "fields": PLAN_FIELDS,
-        "changes": {
-            f"{key}-{number}": [query["digest"] for query in comparison[key]]
-            for number, comparison in enumerate(comparisons, 1)
-            for key in ("won", "lost")
-        },
-        "queries": query_data(runs, [outcomes.get("strict", ()) for outcomes in judged]),
-    }
-    script = _asset("page.js")
-    return environment.from_string(_asset("page.html")).render(
-        runs=runs,
-        tags=[run["tag"] for run in data["runs"]],
-        comparisons=comparisons,
-        warnings=compared["warnings"] if compared else [],
-        by_rules=[{name: _summary(outcomes) for name, outcomes in by_name.items()} for by_name in judged],
+    script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
+    environment.globals.update(runs=runs, tags=list(map(wording.run_tag, range(len(runs)))), several=len(runs) > 1)
+    return environment.get_template("page.html").render(
+        summary=summary,
+        by_rules=[{name: _rates(outcomes) for name, outcomes in by_name.items()} for by_name in judged],
         rule_names=list(dict.fromkeys(["official", "strict", runs[0].rules])),
         levels=in_level_order(level for breakdown in breakdowns for level in breakdown["by_level"]),
         lengths=sorted({days for breakdown in breakdowns for days in breakdown["by_days"]}, key=int),
-        data=data,
-        style=Markup(_asset("page.css")),
+        data=page_data(summary, [outcomes.get("strict", ()) for outcomes in judged]),
+        style=Markup("\n".join(map(_asset, _STYLES))),
         script=Markup(script),
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         version=__version__,
@@ -72,7 +64,7 @@ def _inert(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def _rates(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     counts = {rate: tally(outcomes, rate) for rate in wording.RATE_TITLES}
     return {
         "rates": {rate: passed / total for rate, (passed, total) in counts.items()},

@@ -5,7 +5,7 @@ from travelplanner_metric.core import InputError
 from travelplanner_metric.inputs import Reading
 from travelplanner_metric.scoring import Outcome, judge_reading, outcomes_of
 
-from .scored import Scored
+from ..scored import Scored
 
 
 def under_each_rules(scored: Scored) -> dict[str, list[Outcome]]:

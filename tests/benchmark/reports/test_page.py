@@ -1,93 +1,13 @@
-"""The HTML page, in headless Chromium."""
+"""What the HTML page shows, in headless Chromium."""
 
 import json
-import shutil
 
-import pytest
+from pages import fits_a_phone, listed, opened, words
 from support import write_jsonl
 
-from travelplanner_benchmark.reports.page import render_page
-from travelplanner_benchmark.reports.scored import scored_run
-from travelplanner_metric.core.storage import write_atomically
-from travelplanner_metric.inputs.rows import read_queries
-from travelplanner_metric.scoring.run import judge_all
+from travelplanner_benchmark import solve
 
-QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 MARKUP = "</script><!--<script>window.ran=1</script><img src=x onerror=window.ran=1>{{7*7}}"
-
-pytestmark = pytest.mark.filterwarnings("ignore::travelplanner_metric.TravelPlannerWarning")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET.split())
-
-
-@pytest.fixture
-def show(browser):
-    """Opens a file. The test fails on any script error, console message or request for another resource."""
-    page, problems = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
-
-    def open_file(path):
-        page.goto(path.as_uri())
-        page.wait_for_selector(".query")
-        return page
-
-    yield open_file
-    page.close()
-    assert problems == []
-
-
-@pytest.fixture
-def report(cli, show, tmp_path):
-    def run(*arguments):
-        status, _, err = cli(*arguments, "--source", "sample", "--report", tmp_path / "page.html")
-        assert status == 0, err
-        return show(tmp_path / "page.html")
-
-    return run
-
-
-@pytest.fixture
-def page_of(show, tmp_path):
-    def run(plans, rows, name="run", rules="official"):
-        judged = judge_all(plans, read_queries(rows), rules=rules, database="reference", keep_plans=True)
-        write_atomically(tmp_path / "page.html", render_page([scored_run(name, judged, plans)]))
-        return show(tmp_path / "page.html")
-
-    return run
-
-
-@pytest.fixture
-def example(sample):
-    return sample / "example_submission.jsonl"
-
-
-def listed(page):
-    return [int(text.strip("# ")) for text in page.locator(".query > summary > span > b").all_inner_texts()]
-
-
-def opened(page, position):
-    query = page.locator(".query").nth(position)
-    query.locator("> summary").click()
-    query.locator(".body").wait_for(state="attached")
-    return query
-
-
-def words(locator):
-    return " ".join(locator.inner_text().split())
-
-
-def fits_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_the_summary_has_the_rates_the_chart_the_grid_and_both_rules(report, example):
@@ -119,10 +39,8 @@ def test_filters_combine(report, example):
         page.select_option(f"#{control}", value)
         assert listed(page) == expected
         assert words(page.locator("#count")) == f"{len(expected)} of 9 plans"
-    page.get_by_role("button", name="Diverse Restaurants").click()
-    assert listed(page) == [3]
-    page.select_option("#failed", "")
-    for text, expected in [("#7", [7]), ("to vexley", [4])]:
+    page.get_by_role("button", name="Clear").click()
+    for text, expected in [("#7", [7]), ("3-day trip for 4", [4])]:
         page.fill("#search", text)
         assert listed(page) == expected
 
@@ -176,7 +94,7 @@ def test_malformed_plans_all_open(page_of, sample_rows, solutions, tmp_path):
     page.evaluate("document.querySelectorAll('.query').forEach((query) => { query.open = true; })")
     page.wait_for_selector(f":nth-match(.body, {len(plans)})", state="attached")
     assert "Day 3 ✗ Complete Information: The whole day is missing" in words(page.locator(".query").nth(21))
-    assert "which no check reads: 1497" in words(page.locator(".query").nth(22))
+    assert "not shown or priced: 1497" in words(page.locator(".query").nth(22))
     assert "The strict rules" not in words(page.locator(".query").nth(23))
     assert "undefined" not in words(page.locator("#list"))
     assert (tmp_path / "page.html").stat().st_size < 300_000
@@ -201,9 +119,9 @@ def test_a_thousand_plans_are_laid_out_only_when_asked_for(page_of, sample_rows,
     assert listed(page) == [999]
 
 
-def test_attempts_are_listed_under_their_query(report, solutions, tmp_path):
+def test_attempts_are_listed_under_their_query_with_their_own_numbers(report, solutions, tmp_path):
     plan = solutions["validation"][0]
-    records = [{"idx": 1, "attempt": at, "plan": None if at == 3 else plan} for at in range(1, 6)]
+    records = [{"idx": 1, "attempt": at, "plan": None if at == 7 else plan} for at in (0, 2, 7, 8, 10)]
     page = report("score", write_jsonl(tmp_path / "run.jsonl", records), "--subset")
     assert "pass@k" in words(page.locator("#rates"))
     page.select_option("#failed", "delivery")
@@ -211,7 +129,7 @@ def test_attempts_are_listed_under_their_query(report, solutions, tmp_path):
     query = opened(page, 0)
     assert "4 of 5 pass" in words(query)
     assert query.locator(".plan").count() == 5
-    assert "attempt 3" in words(query.locator(".plan[open]"))
+    assert "attempt 7" in words(query.locator(".plan[open]"))
 
 
 def test_a_comparison_shows_every_run_even_a_saved_one(cli, report, example, solutions, tmp_path):
@@ -230,6 +148,8 @@ def test_a_comparison_shows_every_run_even_a_saved_one(cli, report, example, sol
     page.select_option("#run", "1")
     assert listed(page) == [1]
     page.get_by_role("button", name="Queries won: 5").click()
+    assert listed(page) == [9]
+    page.select_option("#failed", "")
     assert listed(page) == [2, 3, 4, 5, 9]
     first, second, third = opened(page, 0).locator(".plan").all()
     third.locator(".offending").wait_for()
@@ -237,3 +157,85 @@ def test_a_comparison_shows_every_run_even_a_saved_one(cli, report, example, sol
     assert "B ✓ Pass" in words(second)
     assert page.locator("img").count() == 0
     assert fits_a_phone(page)
+
+
+def test_every_offending_cell_is_marked(page_of, sample_rows, solutions):
+    plan = solutions["validation"][0]
+    plan[1].update(lunch="Nowhere Diner, Tansy Ferry", dinner="Nobody's Grill, Tansy Ferry")
+    plan[1]["attraction"] += "No Such Tower, Tansy Ferry;" * 500
+    query = opened(page_of([plan], [{**sample_rows["validation"][0], "budget": 1}]), 0)
+    assert query.locator(".offending > .aside").all_inner_texts() == ["Attraction", "Lunch", "Dinner"]
+    assert query.locator(".offending").nth(2).locator(".why").count() == 1
+    assert "And 2 more below" in words(query.locator(".reasons").first)
+    # The plan never reached the hard checks, so the score doesn't count this one.
+    assert "Budget (not scored): The cost is over" in words(query.locator(".reasons").first)
+    assert "Budget" not in words(query.locator("> summary"))
+
+
+def test_the_answer_stands_beside_the_plan_that_was_read_from_it(page_of, sample_rows, solutions):
+    plans = solutions["validation"][:3]
+    text = f"Let me think.\n{json.dumps(plans[0], indent=1)}"
+    chat = [{"role": "assistant", "content": "Hmm. " * 10_000 + json.dumps(plans[1]) + " The end."}]
+    page = page_of([text, chat, plans[2]], sample_rows["validation"][:3])
+    short, long, given = (opened(page, position) for position in range(3))
+    assert short.locator(".answer pre").inner_text() == text
+    days, answer = (short.locator(side).bounding_box() for side in (".judged", ".answer"))
+    assert days["y"] == answer["y"] and days["x"] + days["width"] < answer["x"]
+    assert "more characters" in words(long.locator(".answer")) and words(long.locator(".answer")).endswith("The end.")
+    assert given.locator(".answer").count() == 0
+
+
+def test_the_solvers_plan_stands_beside_a_failed_one(report, example, sample_rows):
+    page = report("score", example, "--optimal")
+    passed, dear, missing = opened(page, 0), opened(page, 3), opened(page, 8)
+    best = solve(sample_rows["validation"][3])
+    assert words(dear.locator(".solution h4")) == f"The solver's plan: ${best.cost:,}"
+    assert best.plan[0]["transportation"] in words(dear.locator(".solution .day").first)
+    ours, its = (dear.locator(f"{side} .day").last.bounding_box() for side in (".judged", ".solution"))
+    assert ours["y"] == its["y"] and ours["x"] < its["x"]
+    assert missing.locator(".solution .day").count() == 7
+    assert passed.locator(".solution").count() == 0
+    assert "over the optimum of $" in words(passed.locator(".cost"))
+    assert "Plans compared 4" in words(page.locator("#optimum"))
+
+
+def test_the_page_carries_every_warning_of_the_terminal(cli, show, solutions, example, tmp_path):
+    records = [{"idx": at, "plan": plan} for at, plan in enumerate(solutions["validation"][:-1], 1)]
+    records[0]["plan"][0]["dinner"] = "Cafe, Elsewhere"
+    run, flags = write_jsonl(tmp_path / "run.jsonl", records), ["--source", "sample", "--database", "reference"]
+    for command in (["score", run], ["compare", example, run]):
+        _, _, err = cli(*command, *flags, "--report", tmp_path / "page.html", "--output", tmp_path / "tables.md")
+        said = [line.replace("warning:", "Warning:") for line in err.splitlines() if line.startswith("warning:")]
+        assert len(said) >= 2
+        assert show(tmp_path / "page.html").locator(".warning").all_inner_texts() == said
+        assert (tmp_path / "tables.md").read_text().count("- Warning:") == len(said)
+
+
+def test_a_failure_that_an_unofficial_table_decided_says_so(cli, show, real_data, real_rows, real_database, tmp_path):
+    plans = [solve(row).plan for row in real_rows["validation"][:2]]
+    plans[0][0]["transportation"] = f"Flight Number: F0000000, {plans[0][0]['current_city']}"
+    plans[1][1]["lunch"] = f"Nowhere Diner, {plans[1][1]['current_city']}"
+    run = write_jsonl(tmp_path / "run.jsonl", [{"idx": at, "plan": plan} for at, plan in enumerate(plans, 1)])
+    flags = ["--subset", "--source", real_data / "travelplanner", "--database", real_database, "--details"]
+    cli("score", run, *flags, "--report", tmp_path / "page.html", "--output", tmp_path / "saved.json")
+    page = show(tmp_path / "page.html")
+    assert "Not the official table" in words(page.locator("header"))
+    assert "Not the official table: flights." in words(opened(page, 0))
+    assert "official" not in words(opened(page, 1))
+    cli("compare", tmp_path / "saved.json", tmp_path / "saved.json", "--report", tmp_path / "saved.html")
+    assert "not the official ones: flights" in words(show(tmp_path / "saved.html").locator("header"))
+
+
+def test_every_part_of_the_page_names_the_same_worst_constraint(page_of, sample_rows, solutions):
+    """Within Sandbox fails most, for three reasons. Budget has the lowest pass rate and the commonest reason."""
+    rows, plans = sample_rows["validation"], solutions["validation"]
+    for plan, meal in zip(plans, ("breakfast", "lunch", "dinner"), strict=False):
+        plan[1][meal] = f"Nowhere Diner, {plan[1]['current_city']}"
+    rows[3]["budget"] = rows[4]["budget"] = 1
+    page = page_of(plans, rows)
+    assert words(page.locator(".worst")) == "The worst constraint is Within Sandbox, failed by 3 of 9 plans."
+    assert words(page.locator("#constraints .measure:has(b.fail)")) == "Within Sandbox 66.7% 6/9 3 failed"
+    assert "Budget 44.4% 4/9 2 failed" in words(page.locator("#constraints"))
+    widths = [bar.bounding_box()["width"] for bar in page.locator("#constraints .bar .failed").all()]
+    assert widths.index(max(widths)) == 0
+    assert words(page.locator("#reasons tbody tr").first).startswith("Within Sandbox 3")

@@ -1,0 +1,120 @@
+// Lays out one plan. Data reaches the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const several = data.runs.length > 1;
+
+function element(name, className, ...children) {
+  const node = document.createElement(name);
+  if (className) node.className = className;
+  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return node;
+}
+
+const count = (number) => number.toLocaleString("en-US");
+const money = (amount) =>
+  "$" + amount.toLocaleString("en-US", { minimumFractionDigits: amount % 1 ? 2 : 0, maximumFractionDigits: 2 });
+const fieldName = (field) => (field === "current_city" ? "City" : field[0].toUpperCase() + field.slice(1));
+const note = (...text) => element("p", "note", text);
+
+function reason(name, className, failure, ...text) {
+  const title = data.titles[failure.check] + (failure.unscored ? " (not scored)" : "");
+  return element(name, className, element("b", "fail", `✗ ${title}: `), text);
+}
+
+// A check's first fault stands for those that are marked in the days below.
+function reasons(failures) {
+  return element("ul", "reasons", failures.map((failure) => {
+    const [first, ...others] = failures.filter(({ check }) => check === failure.check);
+    if (failure !== first) return !failure.day && reason("li", "", failure, failure.reason);
+    const more = others.filter(({ day }) => day).length;
+    return reason("li", "", failure, failure.reason, more > 0 && element("span", "aside", ` And ${more} more below.`));
+  }));
+}
+
+function marked(node, failures) {
+  if (failures.length) node.classList.add(failures.every(({ unscored }) => unscored) ? "unscored" : "offending");
+  node.append(...failures.map((failure) => reason("p", "why", failure, failure.brief)));
+  return node;
+}
+
+function dayCard(day, number, failures) {
+  const heading = element("h5", "", `Day ${number}`);
+  if (!Array.isArray(day)) return marked(element("div", "day", heading, day), failures);
+  const cells = data.fields.map((field, at) => {
+    const value = day[at] === null ? element("i", "aside", "missing") : element("span", "value", day[at]);
+    const cell = element("div", "cell", element("span", "aside", fieldName(field)), value);
+    return marked(cell, failures.filter((failure) => failure.field === field));
+  });
+  return marked(element("div", "day", heading, cells), failures.filter(({ field }) => !data.fields.includes(field)));
+}
+
+function dayCards(days, failures = []) {
+  const length = Math.max(days.length, ...failures.map(({ day }) => day));
+  return Array.from({ length }, (_, at) => dayCard(days[at], at + 1, failures.filter(({ day }) => day === at + 1)));
+}
+
+function answerText(plan) {
+  const text = element("pre", "", plan.answer);
+  text.tabIndex = 0; // it scrolls
+  return text;
+}
+
+// The plan, with the model's text and the solver's plan beside it where there are any.
+function sides(plan, query) {
+  const solution = !plan.passed && query.solution;
+  const cards = plan.days && dayCards(plan.days, plan.failures);
+  if (!plan.answer && !solution?.days) return cards && element("div", "itinerary", cards);
+  const side = (className, title, contents) => element("div", `side ${className}`, element("h4", "", title), contents);
+  const node = element("div", "sides",
+    cards && side("judged", plan.answer ? "The plan that was read from the answer" : "The plan", cards),
+    solution?.days && side("solution", `The solver's plan: ${money(solution.cost)}`, dayCards(solution.days)),
+    plan.answer && side("answer", "The model's answer", answerText(plan)));
+  node.style.setProperty("--rows", 1 + Math.max(cards?.length ?? 1, solution?.days?.length ?? 1));
+  return node;
+}
+
+function overOptimum(cost, least) {
+  const gap = cost - least;
+  if (Math.abs(gap) < 0.005) return note("That is the optimum.");
+  const share = `${Math.abs((100 * gap) / least).toFixed(1)}%`;
+  return note(`That is ${money(Math.abs(gap))} (${share}) ${gap > 0 ? "over" : "under"} the optimum of ${money(least)}.`);
+}
+
+function cost(plan, query) {
+  if (!plan.judged) return note(`No cost or hard checks: they need ${data.gates} to pass.`);
+  const optimum = plan.passed && query.solution?.cost > 0 && overOptimum(plan.cost, query.solution.cost);
+  if (!plan.charges) return [element("p", "", `Cost: ${money(plan.cost)}`), optimum];
+  const { budget } = query;
+  const over = plan.cost - budget;
+  const part = (className, amount) => {
+    const node = element("i", className);
+    node.style.width = `${(100 * amount) / Math.max(plan.cost, budget, 1)}%`;
+    return node;
+  };
+  const row = (name, ...cells) =>
+    element("tr", "", cells.map((cell, at) => element(name, at === 3 ? "number" : "text", cell)));
+  return element("div", "cost",
+    element("h4", "", `Cost: ${money(plan.cost)} of ${money(budget)}, `,
+      over > 0 ? element("span", "fail", `✗ ${money(over)} over`) : `${money(Math.abs(over))} to spare`),
+    optimum,
+    element("div", "bar", part("passed", Math.min(plan.cost, budget)), part("failed", Math.max(over, 0))),
+    element("table", "",
+      element("thead", "", row("th", "Day", "Item", "Booked", "Cost")),
+      element("tbody", "",
+        plan.charges.map(([day, field, text, amount]) => row("td", day, fieldName(field), text, money(amount)))),
+      element("tfoot", "", row("td", "", "Total", "", money(plan.cost)), row("td", "", "Budget", "", money(budget)))));
+}
+
+function planBody(plan, query) {
+  return element("div", "",
+    reasons(plan.failures),
+    plan.unverified && element("p", "notice", "Unverified: no table at hand could settle a look-up."),
+    plan.otherTable && element("p", "notice", plan.otherTable),
+    sides(plan, query),
+    !plan.passed && query.solution?.reason && note(`The solver finds no plan. ${query.solution.reason}`),
+    plan.unread > 0 && note(`Days past the trip's end, which are not shown or priced: ${plan.unread}.`),
+    plan.delivered && !plan.days && !plan.answer && note("A saved result has no itinerary."),
+    plan.strict?.length > 0 && [element("h4", "", "The strict rules also find"), reasons(plan.strict)],
+    plan.delivered && cost(plan, query));
+}

@@ -1,0 +1,92 @@
+"""Results from the literature, and where a run can't be compared with them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from travelplanner_metric.core import InputError
+from travelplanner_metric.scoring import FINAL, RATES
+
+from .scored import Scored
+
+_SPLIT = "validation"  # nothing is published for train, and only upstream's leaderboard can score test
+_PAPER = "arXiv 2402.01622"
+
+# The paper's Table 3: system, mode, and the percentages in the order of RATES.
+_PAPER_RESULTS = (
+    ("Greedy search", None, (100, 74.4, 0, 60.8, 37.8, 0)),
+    ("Mistral-7B-32K, ReAct", "two-stage", (8.9, 5.9, 0, 0, 0, 0)),
+    ("Mixtral-8x7B-MoE, ReAct", "two-stage", (49.4, 30.0, 0, 1.2, 0.6, 0)),
+    ("Gemini Pro, ReAct", "two-stage", (28.9, 18.9, 0, 0.5, 0.6, 0)),
+    ("GPT-3.5-Turbo, ReAct", "two-stage", (86.7, 54.0, 0, 0, 0, 0)),
+    ("GPT-4-Turbo, ReAct", "two-stage", (89.4, 61.1, 2.8, 15.2, 10.6, 0.6)),
+    ("GPT-3.5-Turbo, Direct", "sole-planning", (100, 60.2, 4.4, 11.0, 2.8, 0)),
+    ("GPT-3.5-Turbo, CoT", "sole-planning", (100, 66.3, 3.3, 11.9, 5.0, 0)),
+    ("GPT-3.5-Turbo, ReAct", "sole-planning", (82.2, 47.6, 3.9, 11.4, 6.7, 0.6)),
+    ("GPT-3.5-Turbo, Reflexion", "sole-planning", (93.9, 53.8, 2.8, 11.0, 2.8, 0)),
+    ("Mixtral-8x7B-MoE, Direct", "sole-planning", (100, 68.1, 5.0, 3.3, 1.1, 0)),
+    ("Gemini Pro, Direct", "sole-planning", (93.9, 65.0, 8.3, 9.3, 4.4, 0.6)),
+    ("GPT-4-Turbo, Direct", "sole-planning", (100, 80.4, 17.2, 47.1, 22.2, 4.4)),
+)
+# System, mode, final pass rate and source.
+_LATER_RESULTS = (
+    ("o1-preview, Direct", "sole-planning", 10.0, "arXiv 2404.11891"),
+    ("Claude 3 Opus with Z3", "tools and a solver", 93.3, "arXiv 2404.11891"),
+    ("ATLAS, Gemini 2.5 Pro", "tools", 44.4, "arXiv 2509.25586"),
+)
+_NOTES = (
+    f"The rows of {_PAPER} are Table 3 of Xie et al. (2024), made with the paper rules, the authors' prompts and GPT-4 "
+    "as the converter from text to plans. A run with other prompts, or in another mode, isn't comparable with them.",
+    "The later rows are final pass rates as their authors report them. Their prompts, tools and step limits differ.",
+)
+
+
+def published_beside(runs: Sequence[Scored]) -> dict[str, Any]:
+    """Plain JSON: the `split`, its `results` with rates as fractions, and `notes` on what is comparable."""
+    for run in runs:
+        _require_the_split(run)
+    results = [
+        _result(name, mode, _PAPER, dict(zip(RATES, rates, strict=True))) for name, mode, rates in _PAPER_RESULTS
+    ]
+    results += [_result(name, mode, source, {FINAL: final}) for name, mode, final, source in _LATER_RESULTS]
+    names_by_note: dict[str, list[str]] = {}
+    for run in runs:
+        for note in _differences(run):
+            names_by_note.setdefault(note, []).append(run.name)
+    notes = [f"{', '.join(names)}: {note}" for note, names in names_by_note.items()]
+    return {"split": _SPLIT, "results": results, "notes": [*_NOTES, *notes]}
+
+
+def _result(name: str, mode: str | None, source: str, percentages: dict[str, float]) -> dict[str, Any]:
+    rates = {rate: round(percentages[rate] / 100, 3) if rate in percentages else None for rate in RATES}
+    return {"name": name, "mode": mode, "source": source, **rates}
+
+
+def _require_the_split(run: Scored) -> None:
+    if subset := run.signature.get("subset"):
+        cause = f"only {subset.replace('of', ' of ')} queries"
+    elif run.signature["queries"] != _SPLIT:
+        cause = f"other queries ({run.signature['queries']})"
+    else:
+        return
+    raise InputError(
+        f"The published results are for the benchmark's whole {_SPLIT} split, and {run.name} is scored on {cause}. "
+        "Score that split without --subset, --level and --days, or leave --published out."
+    )
+
+
+def _differences(run: Scored) -> Iterator[str]:
+    signature = run.signature
+    if run.rules == "paper":
+        yield "scored under the paper rules, as Table 3 was."
+    else:
+        yield f"scored under the {run.rules} rules, whose verdicts differ from the paper's. --rules paper uses those."
+    if "parser" in signature:
+        yield "read from text by the offline parser, which can give other plans than GPT-4 as the converter."
+    else:
+        yield "given as plans. If they were converted from text, another converter than GPT-4 can change the rates."
+    if "tables" in signature:
+        yield f"judged against other tables than the official ones ({signature['tables']}), which can change verdicts."
+    if "attempts" in signature:
+        yield "the rates are means over several attempts at a query."
+    if run.result["unverified_plans"]:
+        yield "some plans are unverified, so the final pass rate is a lower bound."
