@@ -12,14 +12,19 @@ from travelplanner_benchmark.environment import tool_schemas
 from travelplanner_metric.data.reference import read_content
 
 _SCRIPTS, _NUMBERS = {}, count()
-_PARAMETERS = {schema["function"]["name"]: schema["function"]["parameters"]["required"] for schema in tool_schemas()}
+_TOOLS = [schema["function"] for schema in tool_schemas("two-stage") + tool_schemas("single-stage")]
+_PARAMETERS = {tool["name"]: tool["parameters"]["required"] for tool in _TOOLS}
 
 
 @modelapi("scripted")
 class _ScriptedAPI(ModelAPI):
+    def max_tokens(self):
+        return 2048  # as with several real providers
+
     async def generate(self, input, tools, tool_choice, config):
         model = _SCRIPTS[self.model_name]
         model.seen.append(([message.text for message in input], tools))
+        model.token_limits.add(config.max_tokens)
         output = model.script(input, tools)
         if isinstance(output, str):
             output = ModelOutput.from_content("scripted", output)
@@ -31,7 +36,7 @@ class Scripted:
     """`script(messages, tools)` gives a reply. The model goes by a name, so that a retry finds it again."""
 
     def __init__(self, script):
-        self.script, self.seen = script, []
+        self.script, self.seen, self.token_limits = script, [], set()
         number = str(next(_NUMBERS))
         self.name, _SCRIPTS[number] = f"scripted/{number}", self
 
@@ -69,6 +74,21 @@ def travel_agent(messages, tools):
     action = next(search)
     for message in messages[2::2]:
         action = search.send(message.text.removeprefix("Observation:\n"))
+    return acting(tools, *action)
+
+
+def single_stage_agent(messages, tools):
+    """The same agent, which keeps its notes to itself and hands in the plan."""
+    search = _search(messages[0].text.rpartition("# Request\n\n")[2])
+    action, notes = next(search), ""
+    for message in messages[2::2]:
+        observation = message.text.removeprefix("Observation:\n")
+        action = search.send(observation)
+        if action[0] == "NotebookWrite":
+            notes += f"## {action[1]}\n{observation}\n\n"
+            action = next(search)
+    if action[0] == "Planner":
+        action = "Finish", json.dumps(json.loads(_plan_from_notes(notes)), indent=1)
     return acting(tools, *action)
 
 

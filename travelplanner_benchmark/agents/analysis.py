@@ -1,4 +1,4 @@
-"""The paper's two analyses of a two-stage run: how episodes ended, and what went into the notebook."""
+"""The paper's two analyses of a run with searches: how episodes ended, and what went into the notebook."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,9 @@ ENDINGS = {
     "argument_errors": "Argument errors",
     "loop": "Loop of one action",
     "step_limit": "Step limit",
+    "token_limit": "Cut at the token limit",
     "context_limit": "Context window full",
+    "refusal": "Refused by the provider",
     "interrupted": "Error or Inspect limit",
 }
 _OUTCOMES = {
@@ -31,7 +33,8 @@ _TOOL_OF_ENTRY = {
     ACCOMMODATIONS: "AccommodationSearch",
 }
 
-Record = Mapping[str, Any]  # an episode's `ending`, its steps' `outcomes`, and the tool behind each `notebook` entry
+# An episode's `ending`, its steps' `outcomes` and, in two-stage mode, the tool behind each `notebook` entry.
+Record = Mapping[str, Any]
 
 
 def analyse_episodes(episodes: Sequence[tuple[Request, Record]]) -> dict[str, Any]:
@@ -41,11 +44,12 @@ def analyse_episodes(episodes: Sequence[tuple[Request, Record]]) -> dict[str, An
     groups = {"all": episodes}
     for days in sorted({request.days for request, _ in episodes}):
         groups[f"{days} days"] = [episode for episode in episodes if episode[0].days == days]
+    has_notebook = all("notebook" in record for _, record in episodes)
     return {
         "count": len(episodes),
         "endings": {ending: endings[ending] for ending in ENDINGS},
         "steps": {outcome: outcomes[outcome] for outcome in _OUTCOMES},
-        "notebook_entries": {name: _mean_entries(group) for name, group in groups.items()},
+        "notebook_entries": {name: _mean_entries(group) for name, group in groups.items() if has_notebook},
     }
 
 
@@ -66,9 +70,14 @@ def format_episodes(episodes: Mapping[str, Any]) -> str:
     lines = [f"How the {total} episodes ended"]
     lines += [f"  {ENDINGS[name]:<24}{count:>6}{count / total:>8.1%}" for name, count in episodes["endings"].items()]
     steps = [f"{count} {_OUTCOMES[outcome]}" for outcome, count in episodes["steps"].items() if count]
-    lines += [f"  Steps: {', '.join(steps) or 'none'}", "", "Notebook entries per episode (agent / reference)"]
+    lines.append(f"  Steps: {', '.join(steps) or 'none'}")
+    return "\n".join([*lines, *(_notebook_lines(groups) if groups else ()), ""])
+
+
+def _notebook_lines(groups: Mapping[str, Any]) -> list[str]:
+    lines = ["", "Notebook entries per episode (agent / reference)"]
     lines.append(" " * 22 + "".join(f"{name:>14}" for name in groups))
     for tool in groups["all"]:
         cells = ["{agent:.2f} / {reference:.2f}".format(**group[tool]) for group in groups.values()]
         lines.append(f"  {tool:<20}" + "".join(f"{cell:>14}" for cell in cells))
-    return "\n".join([*lines, ""])
+    return lines

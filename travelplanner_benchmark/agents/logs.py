@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from travelplanner_metric.core import InputError, listed, warn
 from travelplanner_metric.data import Request
 from travelplanner_metric.inputs import Entry, SubmissionFile, Undelivered
+from travelplanner_metric.inputs.selection import select_rows
 
 from .analysis import analyse_episodes
-from .samples import EPISODE, SETUP, prediction_of, row_digest
+from .faults import fault_warnings, faults_of
+from .samples import ANSWER, EPISODE, SETUP, error_line, prediction_of, row_digest
 
 if TYPE_CHECKING:
     from inspect_ai.log import EvalLog, EvalSample
@@ -27,7 +29,8 @@ class Log(NamedTuple):
     rules: str
     is_sample: bool
     row_digests: dict[int, str]
-    records: list[tuple[int, dict[str, Any]]]  # each two-stage episode, with its sample_id
+    records: list[tuple[int, dict[str, Any]]]  # each episode with searches, and its sample_id
+    selection: dict[str, Any]  # the task's `level` and `days`
 
     def require_rows(self, requests: Sequence[Request]) -> None:
         digests = {request.sample_id: row_digest(request) for request in requests}
@@ -36,6 +39,10 @@ class Log(NamedTuple):
                 f"{self.file.name} was run on {self.source or 'the rows on the Hub'}, and the queries {listed(other)} "
                 "are different in the source used here. Give --source the rows that it was run on."
             )
+
+    def narrowed(self, requests: Sequence[Request], flags: Mapping[str, Any]) -> list[Request]:
+        """Those of the run's own level and days, where a flag hasn't chosen others."""
+        return select_rows(requests, **{name: value for name, value in self.selection.items() if not flags.get(name)})
 
     def episodes(self, requests: Sequence[Request]) -> dict[str, Any] | None:
         by_id = {request.sample_id: request for request in requests}
@@ -62,16 +69,19 @@ def read_log(path: str, *, subset: bool) -> Log:
             f"{path} holds no finished sample (its status is {log.status}). Finish the run with `inspect eval-retry`, "
             "and don't pass --no-log-samples."
         )
+    _require_an_attempt(path, list(samples.values()))
     epochs = log.eval.config.epochs or 1
     planned = {(int(idx), epoch) for idx in log.eval.dataset.sample_ids or () for epoch in range(1, epochs + 1)}
     planned |= set(samples)
     _warn_of_gaps(path, log, list(samples.values()), len(planned), subset)
+    for message in fault_warnings([(idx, faults_of(one.store, one.output)) for (idx, _), one in samples.items()]):
+        warn(f"{path}: {message}")
 
     entries = []
     for idx, epoch in sorted(samples if subset else planned):
         sample = samples.get((idx, epoch))
         never_ran = Undelivered("The run stopped before this attempt was finished.")
-        prediction = prediction_of(sample.store, sample.output.completion) if sample else never_ran
+        prediction = prediction_of(sample.store, sample.output) if sample else never_ran
         entries.append(Entry(f"sample {idx}, epoch {epoch}", prediction, idx, str(epoch) if epochs > 1 else None))
     return Log(
         SubmissionFile(path, entries),
@@ -82,6 +92,7 @@ def read_log(path: str, *, subset: bool) -> Log:
         bool(setup.get("is_sample")),
         {idx: sample.metadata.get("row_digest", "") for (idx, _), sample in sorted(samples.items())},
         [(idx, sample.store[EPISODE]) for (idx, _), sample in samples.items() if EPISODE in sample.store],
+        {column: setup.get(column) for column in ("level", "days")},
     )
 
 
@@ -107,6 +118,16 @@ def _load(path: str) -> "EvalLog":
 
 def _was_cancelled(sample: "EvalSample") -> bool:
     return sample.error is not None and sample.error.message.startswith(("CancelledError(", "Cancelled("))
+
+
+def _require_an_attempt(path: str, samples: Sequence["EvalSample"]) -> None:
+    """Zeros would pass for the model's score."""
+    errors = [sample.error.message for sample in samples if sample.error and ANSWER not in sample.store]
+    if len(errors) == len(samples):
+        raise InputError(
+            f"{path} has nothing to score, because every attempt in it ended in an error. The last was: "
+            f"{error_line(errors[-1])} Correct the set-up, and finish the run with `inspect eval-retry`."
+        )
 
 
 def _warn_of_gaps(path: str, log: "EvalLog", samples: Sequence["EvalSample"], planned: int, subset: bool) -> None:

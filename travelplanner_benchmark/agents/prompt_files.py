@@ -4,8 +4,7 @@ from pathlib import Path
 
 from travelplanner_metric.core import InputError, MissingPathError, decode, listed, quoted
 
-from ..environment.prompts import PROMPTS, compiled, variables_of
-from ..environment.protocol import MAX_STEPS
+from ..environment import MAX_STEPS, PROMPTS, compiled_prompt, prompt_variables
 
 
 def read_prompts(path: str | None) -> dict[str, str]:
@@ -27,7 +26,7 @@ def read_prompts(path: str | None) -> dict[str, str]:
     for name, template in replaced.items():
         if name not in PROMPTS:
             raise InputError(f"{path} names the unknown prompt {quoted(name)}. {form}")
-        _check(template, variables_of(name), f"{path}, {name}")
+        _check(template, prompt_variables(name), f"{path}, {name}")
     return {**PROMPTS, **replaced}
 
 
@@ -40,6 +39,6 @@ def _check(template: object, allowed: set[str], where: str) -> None:
         if unknown := sorted(meta.find_undeclared_variables(Environment().parse(template)) - allowed):
             raise InputError(f"{where}: unknown variables: {listed(unknown)}. It can use {', '.join(sorted(allowed))}.")
         # The planner's prompt would otherwise fail only after a whole search.
-        compiled(template).render({**dict.fromkeys(allowed, "text"), "max_steps": MAX_STEPS})
+        compiled_prompt(template).render({**dict.fromkeys(allowed, "text"), "max_steps": MAX_STEPS})
     except (TemplateError, TypeError) as error:
         raise InputError(f"{where}: {str(error).rstrip('.')}. Correct the Jinja template.") from None

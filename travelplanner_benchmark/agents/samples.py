@@ -3,17 +3,33 @@
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from travelplanner_metric.core import InputError, short_digest, stamp
+from travelplanner_metric.core import InputError, printable, short_digest
 from travelplanner_metric.data import Query, Request, read_request
 from travelplanner_metric.inputs import Undelivered
 
-from ..dataset.sources import source_folder
-from ..dataset.splits import load_rows
+from ..dataset.sources import source_folder, source_stamp
+from ..dataset.splits import stream_rows
+from .faults import is_refusal
+
+if TYPE_CHECKING:
+    from inspect_ai.model import ModelOutput
 
 SETUP = "travelplanner"  # in the task's metadata
 ANSWER, WHY_NO_ANSWER, EPISODE = "travelplanner:answer", "travelplanner:why_no_answer", "travelplanner:episode"
+
+WORDED_ENDINGS = {
+    "invalid_actions": "The episode ended after too many invalid actions.",
+    "argument_errors": "The episode ended after too many argument errors.",
+    "loop": "The episode ended on the same action three times in a row.",
+    "step_limit": "The episode reached the step limit.",
+    "token_limit": "The model's reply was cut off at the token limit.",
+    "context_limit": "The model's context window was full.",
+    "refusal": "The provider refused the request.",
+    "interrupted": "An error or a limit stopped the sample before it gave an answer.",
+}
+_SHOWN_ERROR_LENGTH = 500
 
 
 def settled_source(source: str | None) -> str | None:
@@ -27,12 +43,13 @@ def settled_source(source: str | None) -> str | None:
 def load_requests(split: str, source: str | None) -> dict[int | None, Request]:
     """By sample_id. They are read once for as long as the file is unchanged."""
     source = settled_source(source)
-    return _load_requests(split, source, stamp(f"{source}/{split}.csv"))
+    return _load_requests(split, source, source_stamp(source, split))
 
 
 @lru_cache(maxsize=4)
 def _load_requests(split: str, source: str | None, _: tuple[int, ...]) -> dict[int | None, Request]:
-    return {request.sample_id: request for request in map(read_request, load_rows(split, source))}
+    _count, rows = stream_rows(split, source)
+    return {request.sample_id: request for request in map(read_request, rows)}
 
 
 def row_digest(request: Request) -> str:
@@ -64,10 +81,18 @@ def request_of(sample_id: int | str, metadata: Mapping[str, Any]) -> Request:
     return request
 
 
-def prediction_of(store: Mapping[str, Any], completion: str) -> str | Undelivered:
+def prediction_of(store: Mapping[str, Any], last_output: "ModelOutput") -> str | Undelivered:
     """The last thing that an agent said may be a draft or a cost enquiry, so only what it handed in counts."""
     if ANSWER in store:
         return str(store[ANSWER])
+    if is_refusal(last_output):
+        return Undelivered(WORDED_ENDINGS["refusal"])
     if WHY_NO_ANSWER in store:
         return Undelivered(store[WHY_NO_ANSWER])
-    return completion or Undelivered("The model gave no answer.")  # from a solver of the user's own
+    return last_output.completion or Undelivered("The model gave no answer.")  # from a solver of the user's own
+
+
+def error_line(message: str) -> str:
+    """A sample's error as one inert line. Inspect may put the whole request first, so a long one keeps both ends."""
+    line, half = printable(" ".join(message.split())), _SHOWN_ERROR_LENGTH // 2
+    return line if len(line) <= _SHOWN_ERROR_LENGTH else f"{line[:half]} ... {line[-half:]}"

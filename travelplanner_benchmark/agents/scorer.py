@@ -1,6 +1,7 @@
 """Our metric as an Inspect scorer."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,14 +13,15 @@ from travelplanner_metric.core import short_digest
 from travelplanner_metric.data import Query, read_query
 from travelplanner_metric.scoring import RATES, format_signature, plan_counts, signature_fields
 
-from ..environment.tables import database_for
+from ..environment import database_for
+from .faults import explained, faults_of
 from .samples import load_requests, prediction_of, request_of, row_digest
 
 
 # Unreduced scores are one for each attempt. A mean of each sample's own rates would have the wrong denominators.
 @metric(scores="unreduced")
 def rates() -> Metric:
-    """The six rates, and how many plans are unverified."""
+    """The six rates, how many plans are unverified, and each fault of the set-up that came up."""
 
     def compute(scores: list[SampleScore]) -> Value:
         result: dict[str, float] = {}
@@ -27,7 +29,10 @@ def rates() -> Metric:
             totals = [_details(item)["out_of"][rate] for item in scores]
             passed = [float(item.score.as_dict()[rate] or 0) * n for item, n in zip(scores, totals, strict=True)]
             result[rate] = sum(map(round, passed)) / sum(totals) if scores else math.nan
-        return {**result, "unverified_plans": sum(_details(item)["unverified"] for item in scores)}
+        faults: Counter[str] = Counter()
+        for item in scores:
+            faults.update(_details(item).get("faults", {}))
+        return {**result, "unverified_plans": sum(_details(item)["unverified"] for item in scores), **faults}
 
     return compute
 
@@ -66,11 +71,14 @@ def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         query = read_query(request_of(state.sample_id, state.metadata))
-        prediction = prediction_of(dict(state.store.items()), state.output.completion)
+        store = dict(state.store.items())
+        prediction, faults = prediction_of(store, state.output), faults_of(store, state.output)
         verdict = judge(prediction, query, rules=rules, database=database_for(query, database))  # type: ignore[arg-type]
         counts = dict(zip(RATES, plan_counts(verdict), strict=True))
         setup = {"split": query.split, "source": state.metadata.get("source"), "rules": rules, "database": database}
         reasons = [f"{check}: {reason}" for check, reason in verdict.reasons.items()]
+        if "cut_replies" in faults and not verdict.passed:
+            reasons.insert(0, explained("cut_replies"))
         return Score(
             value={rate: passed / total for rate, (passed, total) in counts.items()},
             answer=prediction if isinstance(prediction, str) else None,
@@ -78,6 +86,7 @@ def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
             metadata={
                 **verdict.to_dict(),
                 "out_of": {rate: total for rate, (_, total) in counts.items()},
+                "faults": faults,
                 "setup": setup,
                 "basis": _basis(query, setup),
             },

@@ -1,29 +1,18 @@
 """The agents' loops. Inspect does the rest: providers, concurrency, retries and the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from inspect_ai.model import ChatMessage, ChatMessageTool, ChatMessageUser, ModelOutput, get_model
+from inspect_ai.model import ChatMessage, ChatMessageTool, ChatMessageUser
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCallError, ToolInfo
 
-from ..environment import Episode, Step, tool_schemas
-from ..environment.prompts import render
+from ..environment import MAX_STEPS, Episode, Mode, Step, may_span_lines, render_prompt, tool_schemas
+from .asking import NoReplyError, ask
 from .replies import read_turn
-from .samples import ANSWER, EPISODE, WHY_NO_ANSWER, request_of
+from .samples import ANSWER, EPISODE, WHY_NO_ANSWER, WORDED_ENDINGS, request_of
 
 _FAILURES_BEFORE_REFLECTING = 3
-_WHY_NO_ANSWER = {
-    "invalid_actions": "The episode ended after too many invalid actions.",
-    "argument_errors": "The episode ended after too many argument errors.",
-    "loop": "The episode ended on the same action three times in a row.",
-    "step_limit": "The episode reached the step limit.",
-    "context_limit": "The model's context window was full.",
-    "interrupted": "An error or a limit stopped the sample before it gave an answer.",
-}
-
-
-class _ContextFullError(Exception):
-    """Providers report this as a reply, whose text is their error message."""
 
 
 @solver
@@ -31,128 +20,169 @@ def one_reply() -> Solver:
     """The direct and chain-of-thought strategies, which differ only in their prompt."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        _note_ending(state, "interrupted")
-        try:
-            await _ask_for_answer(state, state.messages)
-        except _ContextFullError:
-            _note_ending(state, "context_limit")
+        attempt = _Attempt(state)
+        with attempt.recorded():
+            await attempt.ask_for_answer(state.messages)
         return state
 
     return solve
 
 
 @solver
-def cost_enquiries(prompts: dict[str, str], database: str, reflect: bool) -> Solver:
+def cost_enquiries(
+    prompts: dict[str, str], database: str, reflect: bool, max_steps: int = MAX_STEPS, compact: bool = False
+) -> Solver:
     """ReAct, or with `reflect` Reflexion."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        _note_ending(state, "interrupted")
-        request = request_of(state.sample_id, state.metadata)
-        episode, failures = Episode(request, database=database, mode="sole-planning"), 0
-        try:
-            while not episode.done:
+        play, failures = _Play(state, "sole-planning", database, max_steps, compact), 0
+        with play.recorded():
+            while not play.episode.done:
                 if reflect and failures == _FAILURES_BEFORE_REFLECTING:
                     failures = 0
-                    state.messages.append(ChatMessageUser(content=render(prompts, "reflection", request)))
-                    state.messages.append((await _ask(state, state.messages)).message)
-                    state.messages.append(ChatMessageUser(content=render(prompts, "resume", request)))
-                step = await _text_turn(state, episode, one_line=False)
+                    play.tell(prompts, "reflection")
+                    state.messages.append((await ask(state, state.messages)).message)
+                    play.tell(prompts, "resume")
+                step = await play.text_turn()
                 if step.tool == "CostEnquiry":
                     failures = 0 if step.outcome == "ok" else failures + 1
-        except _ContextFullError:
-            _note_ending(state, "context_limit")
-        finally:
-            _note_ending(state, episode.ending)
-            if episode.handed_in is not None:
-                _note_answer(state, episode.handed_in)
         return state
 
     return solve
 
 
 @solver
-def search_then_plan(prompts: dict[str, str], database: str, protocol: str) -> Solver:
+def search_then_plan(
+    prompts: dict[str, str], database: str, protocol: str, max_steps: int = MAX_STEPS, compact: bool = False
+) -> Solver:
     """The two-stage agent."""
-    tools = [ToolInfo.model_validate(schema["function"]) for schema in tool_schemas()]
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        _note_ending(state, "interrupted")
-        request = request_of(state.sample_id, state.metadata)
-        episode, ending = Episode(request, database=database), None
-        try:
-            while not episode.done:
-                if protocol == "text":
-                    await _text_turn(state, episode, one_line=True)
-                else:
-                    await _tool_turn(state, episode, tools)
-            if episode.handed_in is not None:
-                notes, asked = str(episode.notebook), episode.handed_in
-                prompt = ChatMessageUser(
-                    content=render(prompts, "planner", request, notebook=notes, planner_query=asked)
-                )
-                state.messages.append(prompt)  # for the log: the planner sees nothing before it
-                await _ask_for_answer(state, [prompt])
-        except _ContextFullError:
-            ending = "context_limit"
-        finally:
-            ending = ending or episode.ending
-            if ending is None or (ending == "plan" and ANSWER not in state.store):
-                ending = "interrupted"
-            _note_ending(state, ending)
-            outcomes, notebook = [step.outcome for step in episode.steps], [n.tool for n in episode.notebook.entries]
-            state.store.set(EPISODE, {"ending": ending, "outcomes": outcomes, "notebook": notebook})
+        play = _Play(state, "two-stage", database, max_steps, compact)
+        with play.recorded():
+            if (asked := await play.to_the_end(protocol)) is not None:
+                play.tell(prompts, "planner", notebook=str(play.episode.notebook), planner_query=asked)
+                await play.ask_for_answer(state.messages[-1:])  # the planner sees nothing before its prompt
         return state
 
     return solve
 
 
-def _note_ending(state: TaskState, ending: str | None) -> None:
-    """Solvers begin by noting "interrupted", which stands if an error or a limit cuts them off."""
-    if ending in _WHY_NO_ANSWER:
-        state.store.set(WHY_NO_ANSWER, _WHY_NO_ANSWER[ending])
+@solver
+def search_then_finish(database: str, protocol: str, max_steps: int = MAX_STEPS, compact: bool = False) -> Solver:
+    """The single-stage agent."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        play = _Play(state, "single-stage", database, max_steps, compact)
+        with play.recorded():
+            await play.to_the_end(protocol)
+        return state
+
+    return solve
 
 
-def _note_answer(state: TaskState, answer: str) -> None:
-    state.store.set(ANSWER, answer)
-    state.store.delete(WHY_NO_ANSWER)
+class _Attempt:
+    """One attempt at a query. It ends with an answer, or with the reason why there is none."""
+
+    def __init__(self, state: TaskState) -> None:
+        self.state = state
+        self.answer: str | None = None
+        self.ending = "interrupted"  # which stands if an error or one of Inspect's limits cuts the attempt off
+
+    @contextmanager
+    def recorded(self) -> Iterator[None]:
+        try:
+            yield
+        except NoReplyError as error:
+            self.ending = error.ending
+        finally:
+            self._record()
+
+    async def ask_for_answer(self, messages: list[ChatMessage]) -> None:
+        reply = await ask(self.state, messages)
+        if reply.is_cut and not reply.message.text.strip():  # reasoning took every token
+            self.ending = "token_limit"
+        else:
+            self.answer = reply.message.text
+        self.state.messages.append(reply.message)
+
+    def _record(self) -> None:
+        if self.answer is None:
+            self.state.store.set(WHY_NO_ANSWER, WORDED_ENDINGS[self.ending])
+        else:
+            self.ending = "plan"
+            self.state.store.set(ANSWER, self.answer)
 
 
-async def _ask(state: TaskState, messages: list[ChatMessage], tools: Sequence[ToolInfo] = ()) -> ModelOutput:
-    state.output = await get_model().generate(messages, tools)
-    if state.output.empty:  # some providers give no choice at all for a filtered reply
-        state.output = ModelOutput.from_content(state.output.model, "")
-    if state.output.stop_reason == "model_length":
-        raise _ContextFullError
-    return state.output
+class _Play(_Attempt):
+    """An attempt in which the model takes turns in an episode."""
 
+    def __init__(self, state: TaskState, mode: Mode, database: str, max_steps: int, compact: bool) -> None:
+        super().__init__(state)
+        self._request = request_of(state.sample_id, state.metadata)
+        self._mode, self._max_steps, self._compact = mode, max_steps, compact
+        self._failed_by_a_cut = False  # whether a cut reply is among the failures since the last success
+        self.episode = Episode(self._request, database=database, mode=mode, max_steps=max_steps, compact=compact)
 
-async def _ask_for_answer(state: TaskState, messages: list[ChatMessage]) -> None:
-    output = await _ask(state, messages)
-    _note_answer(state, output.completion)
-    state.messages.append(output.message)
+    def tell(self, prompts: dict[str, str], name: str, **notes: str) -> None:
+        text = render_prompt(prompts, name, self._request, compact=self._compact, max_steps=self._max_steps, **notes)
+        self.state.messages.append(ChatMessageUser(content=text))
 
+    async def to_the_end(self, protocol: str) -> str | None:
+        """Gives what the model handed in."""
+        tools = [ToolInfo.model_validate(schema["function"]) for schema in tool_schemas(self._mode)]
+        while not self.episode.done:
+            await (self.text_turn() if protocol == "text" else self._tool_turn(tools))
+        return self.episode.handed_in
 
-async def _text_turn(state: TaskState, episode: Episode, *, one_line: bool) -> Step:
-    # The reply is cut here because not every provider takes stop sequences.
-    reply = (await _ask(state, state.messages)).message.model_copy(deep=True)
-    turn = read_turn(reply.text, one_line=one_line)
-    if turn.text != reply.text:
-        reply.text = turn.text
-    step = episode.step(turn.action)
-    state.messages.append(reply)
-    state.messages.append(ChatMessageUser(content=f"Observation:\n{step.observation}"))
-    return step
+    async def text_turn(self) -> Step:
+        reply = await ask(self.state, self.state.messages)
+        message = reply.message.model_copy(deep=True)
+        turn = read_turn(message.text, one_line=True)
+        if may_span_lines(turn.action, self._mode):
+            turn = read_turn(message.text, one_line=False)
+        if turn.text != message.text:  # it is shortened here because not every provider takes stop sequences
+            message.text = turn.text
+        step = self.episode.step(turn.action)
+        self._follow(step, reply.is_cut)
+        self.state.messages.extend([message, ChatMessageUser(content=f"Observation:\n{step.observation}")])
+        return step
 
+    async def _tool_turn(self, tools: list[ToolInfo]) -> None:
+        # The episode takes the calls, not Inspect's tool runner, so that bad ones count and long tables stay whole.
+        message, is_cut = await ask(self.state, self.state.messages, tools)
+        answers: list[ChatMessage]
+        if calls := message.tool_calls:
+            steps = self.episode.call_all((call.function, call.parse_error or call.arguments) for call in calls)
+            answers = [
+                ChatMessageTool(
+                    content=step.observation,
+                    tool_call_id=call.id,
+                    function=call.function,
+                    error=None if step.outcome == "ok" else ToolCallError("unknown", step.observation),
+                )
+                for call, step in zip(calls, steps, strict=True)
+            ]
+        else:
+            steps = [self.episode.call(None, message.text)]
+            answers = [ChatMessageUser(content=steps[0].observation)]
+        self._follow(steps[-1], is_cut)
+        self.state.messages.extend([message, *answers])
 
-async def _tool_turn(state: TaskState, episode: Episode, tools: Sequence[ToolInfo]) -> None:
-    # The episode takes the calls, not Inspect's tool runner, so that bad ones count and long tables stay whole.
-    reply = (await _ask(state, state.messages, tools)).message
-    state.messages.append(reply)
-    if not reply.tool_calls:
-        state.messages.append(ChatMessageUser(content=episode.call(None, reply.text).observation))
-    for call in reply.tool_calls or ():
-        step = episode.call(call.function, call.parse_error or call.arguments)
-        error = None if step.outcome == "ok" else ToolCallError("unknown", step.observation)
-        state.messages.append(
-            ChatMessageTool(content=step.observation, tool_call_id=call.id, function=call.function, error=error)
-        )
+    def _follow(self, step: Step, is_cut: bool) -> None:
+        """Replies that are cut before their action look like invalid actions or a loop, but the limit is the cause."""
+        if step.outcome == "ok":
+            self._failed_by_a_cut = False
+        elif is_cut and step.outcome in ("invalid_action", "argument_error"):
+            self._failed_by_a_cut = True
+        if self.episode.ending not in (None, "plan"):
+            self.ending = "token_limit" if self._failed_by_a_cut else str(self.episode.ending)
+
+    def _record(self) -> None:
+        if self._mode != "two-stage":  # there, what is handed in is the planner's query
+            self.answer = self.episode.handed_in
+        super()._record()
+        if self._mode != "sole-planning":
+            record = {"ending": self.ending, "outcomes": [step.outcome for step in self.episode.steps]}
+            notes = {"notebook": [note.tool for note in self.episode.notebook.entries]}
+            self.state.store.set(EPISODE, record | notes if self._mode == "two-stage" else record)

@@ -8,82 +8,153 @@ from collections.abc import Collection
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.log import HeadlineMetric
+from inspect_ai.model import GenerateConfig
 from inspect_ai.solver import Solver
 
+from travelplanner_benchmark.agents.asking import MAX_TOKENS
 from travelplanner_benchmark.agents.prompt_files import read_prompts
 from travelplanner_benchmark.agents.samples import SETUP, load_requests, sample_metadata, settled_source
 from travelplanner_benchmark.agents.scorer import travelplanner
-from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_plan
+from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_finish, search_then_plan
+from travelplanner_benchmark.agents.watch import Watch, note_attempt
 from travelplanner_benchmark.dataset.columns import SPLITS
-from travelplanner_benchmark.environment.prompts import render
-from travelplanner_benchmark.environment.tables import database_for, require_tables, settled_database
+from travelplanner_benchmark.dataset.sources import default_split
+from travelplanner_benchmark.environment import (
+    MAX_STEPS,
+    database_for,
+    read_max_steps,
+    render_prompt,
+    require_tables,
+    settled_database,
+)
 from travelplanner_metric.constraints import rule_set
 from travelplanner_metric.core import InputError, listed, quoted
 from travelplanner_metric.data import read_query
+from travelplanner_metric.inputs.selection import select_rows
 
-TASK_VERSION = 2  # raise it whenever a default prompt or an agent's loop changes
+TASK_VERSION = 3  # raise it whenever a default prompt or an agent's loop changes
+
+_PROTOCOLS = ("tools", "text")
+
+Level = str | list[str] | None
+Days = int | str | list[int] | None
 
 
 @task
 def sole_planning(
     strategy: str = "direct",
-    split: str = "validation",
+    split: str | None = None,
     source: str | None = None,
     database: str = "auto",
     rules: str = "official",
     prompts: str | None = None,
+    *,
+    level: Level = None,
+    days: Days = None,
+    max_steps: int = MAX_STEPS,
+    compact: bool = False,
 ) -> Task:
     """Plan a trip from the query's reference information.
 
     Args:
         strategy: "direct", "cot" (chain of thought), "react" or "reflexion".
-        split: "train", "validation" or "test". Test plans are generated and not scored.
-        source: A folder with upstream's CSV files, or "sample". Default: TRAVELPLANNER_SOURCE, else the Hub.
+        split: "train", "validation" or "test". Test plans are generated and not scored. Default: validation, or
+            train for a generated set that has no other.
+        source: A folder with upstream's CSV files, a generated set, or "sample". Default: TRAVELPLANNER_SOURCE, else
+            the Hub.
         database: "auto", "reference", a database folder or upstream's zip.
         rules: "official", "strict" or "paper".
         prompts: A YAML file of templates that replace the default prompts.
+        level: Only the queries of this level, or of these.
+        days: Only the trips of this length, or of these.
+        max_steps: How many actions an agent has. The benchmark gives it 30.
+        compact: Write tables without their padding and unused columns. The benchmark doesn't.
     """
     _require_one_of("strategy", strategy, ("direct", "cot", "react", "reflexion"))
-    setup = _Setup(split, source, database, rules, prompts)
+    setup = _Setup(split, source, database, rules, prompts, level, days, max_steps, compact)
     if bare := [request.sample_id for request in setup.requests if not request.reference.entries]:
         raise InputError(f"The rows {listed(bare)} have no reference_information to plan from. Restore the source.")
     if strategy in ("direct", "cot"):
         return setup.task(strategy, one_reply())
-    return setup.task("react", cost_enquiries(setup.prompts, setup.database, reflect=strategy == "reflexion"))
+    reflect = strategy == "reflexion"
+    return setup.task("react", cost_enquiries(setup.prompts, setup.database, reflect, setup.max_steps, compact))
 
 
 @task
 def two_stage(
     protocol: str = "tools",
-    split: str = "validation",
+    split: str | None = None,
     source: str | None = None,
     database: str = "auto",
     rules: str = "official",
     prompts: str | None = None,
+    *,
+    level: Level = None,
+    days: Days = None,
+    max_steps: int = MAX_STEPS,
+    compact: bool = False,
 ) -> Task:
     """Search the database and take notes, then plan a trip from the notes alone.
 
     `protocol` is "tools" for the model's native tool calls, or "text" for `Name[arguments]`. The other arguments are
     those of `sole_planning`, except that the database can't be "reference".
     """
-    _require_one_of("protocol", protocol, ("tools", "text"))
-    setup = _Setup(split, source, database, rules, prompts)
+    _require_one_of("protocol", protocol, _PROTOCOLS)
+    setup = _Setup(split, source, database, rules, prompts, level, days, max_steps, compact)
     require_tables(setup.tables)
-    return setup.task(protocol, search_then_plan(setup.prompts, setup.database, protocol))
+    return setup.task(protocol, search_then_plan(setup.prompts, setup.database, protocol, setup.max_steps, compact))
+
+
+@task
+def single_stage(
+    protocol: str = "tools",
+    split: str | None = None,
+    source: str | None = None,
+    database: str = "auto",
+    rules: str = "official",
+    prompts: str | None = None,
+    *,
+    level: Level = None,
+    days: Days = None,
+    max_steps: int = MAX_STEPS,
+    compact: bool = False,
+) -> Task:
+    """Search the database, then hand in a plan with `Finish`. The arguments are those of `two_stage`."""
+    _require_one_of("protocol", protocol, _PROTOCOLS)
+    setup = _Setup(split, source, database, rules, prompts, level, days, max_steps, compact)
+    require_tables(setup.tables)
+    solver = search_then_finish(setup.database, protocol, setup.max_steps, compact)
+    return setup.task(f"single_stage_{protocol}", solver)
 
 
 class _Setup:
     """Checks the arguments that the tasks share, before any model is paid for."""
 
-    def __init__(self, split: str, source: str | None, database: str, rules: str, prompts: str | None) -> None:
-        _require_one_of("split", split, SPLITS)
+    def __init__(
+        self,
+        split: str | None,
+        source: str | None,
+        database: str,
+        rules: str,
+        prompts: str | None,
+        level: Level,
+        days: Days,
+        max_steps: int,
+        compact: bool,
+    ) -> None:
+        if split is not None:
+            _require_one_of("split", split, SPLITS)
+        if not isinstance(compact, bool):
+            raise InputError(f"compact must be true or false, not {quoted(compact)}.")
         chosen = rule_set(rules)
-        self.split, self.rules, self.prompts = split, rules, read_prompts(prompts)
+        self.rules, self.prompts = rules, read_prompts(prompts)
+        self.level, self.days, self.max_steps, self.compact = level, days, read_max_steps(max_steps), compact
         self.source = settled_source(source)
-        self.requests = list(load_requests(split, self.source).values())
+        self.split = split or default_split(self.source)
+        self.requests = select_rows(list(load_requests(self.split, self.source).values()), level=level, days=days)
         if bare := [request.sample_id for request in self.requests if not request.text]:
             raise InputError(f"The rows {listed(bare)} have no query text. Restore the source.")
-        for request in self.requests if split != "test" else ():
+        for request in self.requests if self.split != "test" else ():
             chosen.require_labels(read_query(request))
 
         self.tables = database_for(self.requests[0], database)
@@ -95,22 +166,25 @@ class _Setup:
     def task(self, prompt: str, solver: Solver) -> Task:
         samples = [
             Sample(
-                render(self.prompts, prompt, request),
+                render_prompt(self.prompts, prompt, request, compact=self.compact, max_steps=self.max_steps),
                 id=request.sample_id,
                 metadata=sample_metadata(request, self.source),
             )
             for request in self.requests
         ]
         is_scored, is_sample = self.split != "test", self.requests[0].is_sample
-        setup = {"split": self.split, "source": self.source, "database": self.database, "rules": self.rules}
+        recorded = ("split", "source", "database", "rules", "level", "days")
         return Task(
             dataset=MemoryDataset(samples, name=f"travelplanner-{'sample-' * is_sample}{self.split}"),
             solver=solver,
             scorer=travelplanner(self.rules, self.database) if is_scored else None,
+            config=GenerateConfig(max_tokens=MAX_TOKENS),
             score_on_error=True,  # or a sample that fails would drop out of the denominators
+            early_stopping=Watch(),
+            cleanup=note_attempt,
             headline_metric=HeadlineMetric(metric="final_pass_rate") if is_scored else None,
             version=TASK_VERSION,
-            metadata={SETUP: {**setup, "is_sample": is_sample}},
+            metadata={SETUP: {**{name: getattr(self, name) for name in recorded}, "is_sample": is_sample}},
         )
 
 

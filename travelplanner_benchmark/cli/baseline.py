@@ -7,7 +7,7 @@ from travelplanner_metric.data import read_request
 
 from ..baseline import greedy_plan
 from ..dataset.splits import load_rows
-from ..environment.searches import database_for
+from ..environment import database_for
 from . import options
 from .destinations import protect_inputs
 

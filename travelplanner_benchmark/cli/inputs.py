@@ -9,7 +9,7 @@ from travelplanner_metric.data import Request, read_query, read_request
 from travelplanner_metric.inputs import Answer, SubmissionFile, line_up, read_submission_file
 from travelplanner_metric.scoring import Run, judge_all
 
-from ..agents.logs import Log, is_log, read_log
+from ..agents import Log, is_log, read_log
 from ..dataset.splits import load_rows
 from .destinations import protect_inputs
 from .options import selected, split_of
@@ -37,6 +37,8 @@ def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) 
     chosen = selected(requests, arguments)
     if log:
         log.require_rows(requests)
+        if labelled:  # a leaderboard file needs the whole split
+            chosen = log.narrowed(chosen, vars(arguments))
         ids = {request.sample_id for request in chosen}
         log = log._replace(records=[record for record in log.records if record[0] in ids])
     answers = line_up(file, requests, match=match, subset=arguments.subset, chosen=chosen)

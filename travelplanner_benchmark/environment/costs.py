@@ -11,7 +11,7 @@ from travelplanner_metric.parsing import MAX_ANSWER_LENGTH
 from travelplanner_metric.sandbox import Database, DatabaseOption, Sandbox
 
 from .outcomes import Result, bad_argument
-from .searches import database_for
+from .tables import database_for
 
 
 def cost_enquiry(day: str | Mapping[str, Any], row: Row, *, database: DatabaseOption = "auto") -> str:

@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from travelplanner_metric import Reward
@@ -97,7 +97,7 @@ class Episode:
     def step(self, action: str) -> Step:
         """Take an action in the text protocol, such as `RestaurantSearch[Dallas]`."""
         self._replies += 1
-        return self._take(read_action(action, tools_of(self._mode)), notes_to_come=None)
+        return self._take(read_action(action, self._mode), notes_to_come=None)
 
     def call(self, name: str | None, arguments: Mapping[str, Any] | str) -> Step:
         """Take an action given as a function call, with its arguments as a dict or as JSON.
@@ -109,12 +109,12 @@ class Episode:
     def call_all(self, calls: Iterable[Call]) -> list[Step]:
         """Take the parallel function calls of one reply, as (name, arguments) pairs. Each is a step."""
         self._replies += 1
-        actions = [read_call(name, arguments, tools_of(self._mode)) for name, arguments in calls]
-        notes_to_come, steps = sum(action.name == "NotebookWrite" for action in actions), []
-        for action in actions:
-            notes_to_come -= action.name == "NotebookWrite"
-            steps.append(self._take(action, notes_to_come))
-        return steps
+        actions = [read_call(name, arguments, self._mode) for name, arguments in calls]
+        notes = [(at, action.arguments[0]) for at, action in enumerate(actions) if _is_note(action)][: self._max_steps]
+        return [
+            self._take(action, [description for later, description in notes if later > at])
+            for at, action in enumerate(actions)
+        ]
 
     def reward(self, reward: Reward | None = None) -> float:
         """What the plan that was handed in earns, or 0 if there is none.
@@ -140,16 +140,15 @@ class Episode:
             return 0.0
         return reward._score(self.handed_in, self._request, self._tables.database)
 
-    def _take(self, action: Action, notes_to_come: int | None) -> Step:
+    def _take(self, action: Action, notes_to_come: Sequence[str] | None) -> Step:
         """`notes_to_come` is None in the text protocol, which has no parallel calls."""
         if self.done:  # one reply can hold several calls
             return Step(action.text, action.name, "The episode has already ended.", "invalid_action")
         result = self._stop(action) or self._carry_out(action, notes_to_come)
-        # An unplaced note comes of calling in parallel, and the next ones come before the agent can read of it.
-        is_unplaced_note = action.name == "NotebookWrite" and not action.problem
         if result.outcome == "ok":
             self._failures.clear()
-        elif result.outcome != "missing_table" and not is_unplaced_note:  # a missing table is no fault of the agent's
+        # A missing table is no fault of the agent's, and a parallel note fails before it can read why the last did.
+        elif result.outcome != "missing_table" and not _is_note(action):
             self._failures[action.name] += 1
         self.steps.append(Step(action.text, action.name, *result))
         if not self.done and len(self.steps) == self._max_steps:
@@ -168,7 +167,7 @@ class Episode:
             return Result(f"There were too many {failures}, so the episode ends.", "stop_failures")
         return None
 
-    def _carry_out(self, action: Action, notes_to_come: int | None) -> Result:
+    def _carry_out(self, action: Action, notes_to_come: Sequence[str] | None) -> Result:
         tool = action.name
         if tool is None or action.problem:
             return Result(action.problem, "argument_error" if tool else "invalid_action")
@@ -185,7 +184,7 @@ class Episode:
             self._unstored = [*self._unstored_but(self._last_found), self._last_found]
         return result
 
-    def _write_note(self, description: str, notes_to_come: int | None) -> Result:
+    def _write_note(self, description: str, notes_to_come: Sequence[str] | None) -> Result:
         found = last = self._last_found
         if last is None:  # the rules count this as a success
             index = self.notebook.write(description, "")
@@ -218,3 +217,7 @@ class Episode:
         # A new Reference leaves behind the records that the old one has read from the row.
         request = dataclasses.replace(self._request, reference=Reference(self._request.reference.entries))
         return {**vars(self), "_request": request, "_version": _PICKLE_VERSION}
+
+
+def _is_note(action: Action) -> bool:
+    return action.name == "NotebookWrite" and not action.problem

@@ -98,10 +98,10 @@ def task_prompt(
     if name == "planner" and notebook is None:
         raise InputError("The planner works from the notebook. Pass notebook=episode.notebook.")
     notes = {"notebook": str(notebook), "planner_query": planner_query or request.text} if name == "planner" else {}
-    return render(PROMPTS, name, request, compact=compact, max_steps=read_max_steps(max_steps), **notes)
+    return render_prompt(PROMPTS, name, request, compact=compact, max_steps=read_max_steps(max_steps), **notes)
 
 
-def variables_of(name: str) -> set[str]:
+def prompt_variables(name: str) -> set[str]:
     """What a template of that name can use. An agent that searches has to find the reference information itself."""
     shared = {"query", "plan_format", "tools", "max_steps"}
     if _MODE_OF[name] == "sole-planning":
@@ -109,7 +109,7 @@ def variables_of(name: str) -> set[str]:
     return shared | {"notebook", "planner_query"} if name == "planner" else shared
 
 
-def render(
+def render_prompt(
     prompts: Mapping[str, str],
     name: str,
     request: Request,
@@ -118,18 +118,19 @@ def render(
     max_steps: int = MAX_STEPS,
     **values: str,
 ) -> str:
-    if "information" in variables_of(name):
+    """As `task_prompt`, from any templates. `values` are the planner's own variables."""
+    if "information" in prompt_variables(name):
         values["information"] = reference_text(request, compact=compact)
     tools = "\n".join(
         f"- {tool.usage}: {tool.description} " + " ".join(f"{key}: {text}" for key, text in tool.parameters.items())
         for tool in tools_of(_MODE_OF[name]).values()
     )
     shared = {"query": request.text, "plan_format": PLAN_FORMAT, "tools": tools, "max_steps": max_steps}
-    return compiled(prompts[name]).render(shared, **values)
+    return compiled_prompt(prompts[name]).render(shared, **values)
 
 
 @lru_cache(maxsize=32)
-def compiled(template: str) -> "Template":
+def compiled_prompt(template: str) -> "Template":
     from jinja2 import StrictUndefined
     from jinja2.sandbox import SandboxedEnvironment
 

@@ -116,14 +116,15 @@ class Action(NamedTuple):
         return self.tool.name if self.tool else None
 
 
-def may_span_lines(action: str, tools: Mapping[str, Tool]) -> bool:
+def may_span_lines(action: str, mode: Mode) -> bool:
     """Beside the searches, which take one line each, only a plan may."""
-    return "CitySearch" not in tools or ("Finish" in tools and action.startswith("Finish["))
+    return mode == "sole-planning" or (mode == "single-stage" and action.startswith("Finish["))
 
 
-def read_action(text: object, tools: Mapping[str, Tool]) -> Action:
+def read_action(text: object, mode: Mode) -> Action:
+    tools = tools_of(mode)
     text = text.strip() if isinstance(text, str) else quoted(text)
-    found, one_line = _ACTION.fullmatch(text), not may_span_lines(text, tools)
+    found, one_line = _ACTION.fullmatch(text), not may_span_lines(text, mode)
     if not found or (one_line and "\n" in text):
         form = f"Write one action as Name[arguments]{', on one line' if one_line else ''}, with nothing around it."
         return _invalid(text, form, tools)
@@ -137,7 +138,8 @@ def read_action(text: object, tools: Mapping[str, Tool]) -> Action:
     return Action(text, tool, tuple(arguments[:count]))  # only too few are an error
 
 
-def read_call(name: object, arguments: object, tools: Mapping[str, Tool]) -> Action:
+def read_call(name: object, arguments: object, mode: Mode) -> Action:
+    tools = tools_of(mode)
     if isinstance(arguments, str):
         try:
             arguments = json.loads(arguments)

@@ -29,7 +29,6 @@ from ..compact_text import compact_table
 from ..table_text import format_road_trip, format_table
 from .outcomes import Result, bad_argument
 from .tables import Tables
-from .tables import database_for as database_for
 
 _PLACE_KINDS = {"RestaurantSearch": RESTAURANTS, "AttractionSearch": ATTRACTIONS, "AccommodationSearch": ACCOMMODATIONS}
 

@@ -29,10 +29,10 @@ class Found(NamedTuple):
     def is_named_in(self, description: str) -> bool:
         return self._has_topic(description) and self._has_cities(description)
 
-    def clues(self, description: str) -> int:
-        """How much of the search the description mentions."""
-        mentioned = sum(argument.lower() in description.lower() for argument in self.arguments)
-        return self._has_topic(description) + self._has_cities(description) + mentioned
+    def clues(self, description: str) -> tuple[int, int]:
+        """How much of the search the description mentions. The length tells a city from one whose name holds its."""
+        mentioned = [argument for argument in self.arguments if argument.lower() in description.lower()]
+        return self._has_topic(description) + self._has_cities(description) + len(mentioned), len("".join(mentioned))
 
     def _has_topic(self, description: str) -> bool:
         return bool(re.search(_TOPICS[self.tool], description, re.IGNORECASE))
@@ -47,24 +47,27 @@ class Found(NamedTuple):
         return True
 
 
-def result_for(description: str, unstored: Sequence[Found], last_reply: int, notes_to_come: int) -> Found | None:
+def result_for(
+    description: str, unstored: Sequence[Found], last_reply: int, notes_to_come: Sequence[str]
+) -> Found | None:
     """The result that a note means, or None if that can't be told.
 
     Args:
         description: The note's.
         unstored: The results that no note has stored, in order.
         last_reply: The last reply that searched.
-        notes_to_come: How many notes follow this one in its reply.
+        notes_to_come: The descriptions of the notes that follow this one in its reply.
     """
     latest = [found for found in unstored if found.reply == last_reply]
-    if not any(found.is_named_in(description) for found in latest):
+    named = [found for found in unstored if found.is_named_in(description)]
+    if named and named[-1].reply != last_reply:
         # A caller that passes parallel calls on one by one makes them look like separate replies.
-        for found in reversed(unstored):
-            if found.is_named_in(description):
-                return found
-    most = max((found.clues(description) for found in latest), default=0)
-    closest = [found for found in latest if found.clues(description) == most]
-    each_has_a_note = notes_to_come + 1 >= len(latest)
+        return max(reversed(named), key=lambda found: found.clues(description))
+    # A note that names no result may be for a search that failed, so it leaves the later notes theirs.
+    candidates = [found for found in latest if found in named or not any(map(found.is_named_in, notes_to_come))]
+    most = max((found.clues(description) for found in candidates), default=None)
+    closest = [found for found in candidates if found.clues(description) == most]
+    each_has_a_note = len(notes_to_come) + 1 >= len(latest)
     return closest[0] if len(closest) == 1 or (closest and each_has_a_note) else None
 
 

@@ -11,74 +11,18 @@ import pytest
 
 inspect_ai = pytest.importorskip("inspect_ai", reason="the agents extra (inspect-ai) is not installed")
 
-import anyio  # noqa: E402
-from inspect_ai.log import read_eval_log, write_eval_log  # noqa: E402
-from inspect_ai.model import ModelOutput  # noqa: E402
-from inspect_ai.solver import generate  # noqa: E402
-from scripted_models import Scripted, acting, calling, is_planner, replying, travel_agent, turn_of  # noqa: E402
-from support import REPOSITORY, edit_cell, read_jsonl  # noqa: E402
+# ruff: noqa: E402
+import anyio
+from inspect_ai.log import read_eval_log, write_eval_log
+from inspect_ai.solver import generate
+from inspect_runs import AGENTS, FULL, QUIET, answering, as_metrics, explanations, metrics_of, run, scored
+from scripted_models import Scripted, acting, calling, is_planner, replying, single_stage_agent, travel_agent, turn_of
+from support import REPOSITORY, edit_cell
 
-from travelplanner_benchmark.agents.scorer import travelplanner  # noqa: E402
-from travelplanner_benchmark.agents.tasks import sole_planning, two_stage  # noqa: E402
-from travelplanner_metric import InputError, TravelPlannerWarning, score  # noqa: E402
-from travelplanner_metric.scoring.rates import RATES  # noqa: E402
-
-QUIET = {"display": "none", "ctl_server": False, "log_realtime": False}
-FULL = ModelOutput.from_content("scripted", "Day 1: the prompt is too long", stop_reason="model_length")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _inspects_own_folders(tmp_path_factory):
-    home = tmp_path_factory.mktemp("inspect")
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("INSPECT_")]:
-            patch.delenv(name)
-        for name in ("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "INSPECT_LOG_DIR"):
-            patch.setenv(name, str(home / name.lower()))
-        patch.chdir(home)
-        yield
-
-
-def run(task, model, **options):
-    (log,) = inspect_ai.eval(task, model=model.name, **QUIET, **options)
-    return log
-
-
-def metrics_of(log):
-    return {name: metric.value for name, metric in log.results.scores[-1].metrics.items()}
-
-
-def as_metrics(result, subset=""):
-    """What Inspect should show for a result of `score`."""
-    figures = {name: result[name] for name in (*RATES, "unverified_plans")}
-    return {**figures, result["signature"] + subset: result["counts"]["delivery_rate"][1]}
-
-
-def explanations(log):
-    return [sample.scores["travelplanner"].explanation for sample in log.samples]
-
-
-def scored(cli, log, *flags):
-    status, output, errors = cli("score", getattr(log, "location", log), "--json", *flags)
-    assert status == 0, errors
-    return json.loads(output), errors
-
-
-@pytest.fixture(scope="module")
-def answers(sample):
-    """By query text: the example submission, which fails in a different way on most rows."""
-    records = read_jsonl(sample / "example_submission.jsonl")
-    return {record["query"]: json.dumps(record["plan"], indent=1) if record["plan"] else "Sorry." for record in records}
-
-
-def answering(answers, form="%s", failing=()):
-    def script(messages, tools):
-        ((number, query),) = [(n, query) for n, query in enumerate(answers, 1) if query in messages[0].text]
-        if number in failing:
-            raise RuntimeError("the provider is down")
-        return form % answers[query]
-
-    return Scripted(script)
+from travelplanner_benchmark.agents.scorer import travelplanner
+from travelplanner_benchmark.agents.tasks import single_stage, sole_planning, two_stage
+from travelplanner_benchmark.environment import Episode
+from travelplanner_metric import InputError, TravelPlannerWarning, score
 
 
 @pytest.fixture(scope="module")
@@ -225,6 +169,48 @@ def test_an_agent_solves_queries_in_text_and_plans_from_its_notes_alone():
     assert not any("Ullswick" in texts[0] for texts in planners)  # which CitySearch listed
 
 
+@pytest.mark.parametrize("protocol", ["tools", "text"])
+def test_a_single_stage_agent_searches_and_finishes(protocol, sample_rows, cli):
+    model = Scripted(single_stage_agent)
+    log = run(single_stage(protocol, source="sample"), model, limit=2)
+    assert explanations(log) == ["Every check passes."] * 2
+    assert log.samples[0].input == Episode(sample_rows["validation"][0], mode="single-stage").prompt(protocol)
+    assert [tool.name for tool in model.seen[0][1]][-1:] == (["Finish"] if protocol == "tools" else [])
+    result, _ = scored(cli, log, "--subset")
+    assert (as_metrics(result), result["episodes"]["endings"]["plan"]) == (metrics_of(log), 2)
+    output = cli("score", log.location)[1]
+    assert ("How the 2 episodes ended" in output, "Notebook" in output) == (True, False)
+
+
+@pytest.mark.parametrize(("task", "kind"), [(sole_planning, "react"), (two_stage, "text"), (single_stage, "text")])
+def test_the_step_limit_and_compact_tables_reach_the_prompt_and_the_episode(task, kind):
+    model = replying("Action: RestaurantSearch[Vexley]")
+    log = run(task(kind, source="sample", max_steps=2, compact=True), model, limit=1)
+    assert (len(model.seen), explanations(log)) == (2, ["delivery: The episode reached the step limit."])
+    conversation = "\n".join(model.seen[-1][0])
+    assert ("You have 2 steps" in conversation, "name\taverage cost" in conversation) == (True, True)
+    assert "Aggregate Rating" not in conversation
+
+
+@pytest.mark.parametrize("task", [sole_planning, two_stage, single_stage])
+def test_level_and_days_choose_queries(task, sample_rows):
+    for options, wanted in [
+        ({"level": "hard"}, lambda row: row["level"] == "hard"),
+        ({"days": [3, 7]}, lambda row: row["days"] != 5),
+        ({"level": "easy,medium", "days": 5}, lambda row: row["level"] != "hard" and row["days"] == 5),
+    ]:
+        ids = [row["sample_id"] for row in sample_rows["validation"] if wanted(row)]
+        assert [sample.id for sample in task(source="sample", **options).dataset] == ids != []
+
+
+def test_a_log_of_chosen_queries_is_scored_on_those(answers, cli):
+    log = run(sole_planning(source="sample", level="easy"), answering(answers))
+    result, errors = scored(cli, log)
+    assert (as_metrics(result), errors) == (metrics_of(log), "")
+    assert result["signature"].endswith("|subset:3of9")
+    assert len(cli("convert", log.location)[1].splitlines()) == 9
+
+
 def _raise(*_):
     raise RuntimeError("the provider is down")
 
@@ -254,9 +240,9 @@ def test_every_way_of_ending(protocol, answers, cli):
     assert [len(record["outcomes"]) for record in records] == [4, 4, 3, 30, 1, 1, 1]
     assert len(set(explanations(log))) == 7
     result, _ = scored(cli, log, "--subset")
-    assert result["episodes"]["endings"] == dict.fromkeys(ENDINGS, 1)
+    assert result["episodes"]["endings"] == {**dict.fromkeys(ENDINGS, 1), "token_limit": 0, "refusal": 0}
     assert result["counts"]["delivery_rate"] == [0, 7]
-    assert as_metrics(result) == metrics_of(log)
+    assert {**as_metrics(result), "full_contexts": 1} == metrics_of(log)
 
 
 def test_each_of_several_calls_in_a_reply_is_a_step_and_is_answered():
@@ -271,6 +257,20 @@ def test_each_of_several_calls_in_a_reply_is_a_step_and_is_answered():
     assert "## Food\n" in model.seen[1][0][0]
 
 
+def test_each_parallel_note_gets_its_own_search():
+    cities = ["Vexley", "Ullswick", "Brindlemoor", "Tansy Ferry", "Quillhaven"]
+    replies = [
+        calling(*(("RestaurantSearch", {"city": city}) for city in cities)),
+        calling(*(("NotebookWrite", {"description": f"Note {number}"}) for number in range(5))),
+        calling(("Planner", {"query": "Go"})),
+    ]
+    model = Scripted(lambda messages, tools: replies[turn_of(messages)] if tools else "None.")
+    run(two_stage(source="sample"), model, limit=1)
+    tables = model.seen[1][0][2:]
+    assert len(set(tables)) == 5
+    assert all(f"## Note {number}\n{table}" in model.seen[-1][0][0] for number, table in enumerate(tables))
+
+
 def test_invented_observations_leave_the_conversation():
     model = replying("Action: CitySearch[Verrow]\nObservation: ['Atlantis']")
     run(two_stage("text", source="sample"), model, limit=1)
@@ -280,10 +280,7 @@ def test_invented_observations_leave_the_conversation():
     ]
 
 
-@pytest.mark.parametrize(
-    ("task", "kind"),
-    [*((sole_planning, s) for s in ("direct", "cot", "react", "reflexion")), (two_stage, "tools"), (two_stage, "text")],
-)
+@pytest.mark.parametrize(("task", "kind"), AGENTS)
 def test_labels_and_annotated_plans_never_reach_the_model(task, kind, source):
     def script(messages, tools):
         day = {"transportation": "Taxi, from Quillhaven to Brindlemoor", "people_number": 2}
@@ -291,7 +288,7 @@ def test_labels_and_annotated_plans_never_reach_the_model(task, kind, source):
         return f"Action: {actions[turn_of(messages)]}"
 
     def seen():
-        model = Scripted(travel_agent if task is two_stage else script)
+        model = Scripted({two_stage: travel_agent, single_stage: single_stage_agent}.get(task, script))
         log = run(task(kind, split="train", source=str(source)), model, limit=1)
         assert log.status == "success"
         return model.seen, log.samples[0].model_dump_json(include={"input", "target", "metadata", "store"})
@@ -335,6 +332,12 @@ def test_own_prompts_and_an_own_solver(tmp_path, answers, direct_log, cli):
     [
         (sole_planning, {"strategy": "tree"}, "direct, cot, react, reflexion"),
         (two_stage, {"protocol": "json"}, "tools, text"),
+        (single_stage, {"protocol": "json"}, "tools, text"),
+        (single_stage, {"max_steps": 0}, "max_steps must be"),
+        (single_stage, {"compact": "no"}, "true or false"),
+        (single_stage, {"database": "reference"}, "which lacks: cities"),
+        (two_stage, {"level": "tricky"}, "easy, hard, medium"),
+        (sole_planning, {"days": 4}, "3, 5, 7"),
         (sole_planning, {"split": "dev"}, "train, validation, test"),
         (sole_planning, {"rules": "lax"}, "official, strict, paper"),
         (sole_planning, {"database": "nowhere"}, "doesn't exist"),
@@ -409,14 +412,16 @@ def test_a_run_that_stopped_after_its_first_epoch_is_not_a_full_run(direct_log, 
 
 def test_samples_that_were_cancelled_midway_are_unfinished(answers, cli):
     async def stall(state, generate):
-        await anyio.sleep(0 if state.sample_id == 1 else 60)
+        if state.sample_id == 1:
+            return await generate(state)
+        await anyio.sleep(2 if state.sample_id == 2 else 60)
         raise RuntimeError("the provider is down")
 
     solver = inspect_ai.solver.solver(name="stall")(lambda: stall)()
-    log = run(sole_planning(source="sample"), answering(answers), solver=solver, score_on_error=False, limit=3)
+    log = run(sole_planning(source="sample"), answering(answers), solver=solver, score_on_error=False, limit=4)
     result, errors = scored(cli, log, "--subset")
-    assert result["counts"]["delivery_rate"] == [0, 1]
-    assert "2 of its 3 attempts were never finished" in errors
+    assert result["counts"]["delivery_rate"] == [1, 2]
+    assert "2 of its 4 attempts were never finished" in errors
 
 
 def test_logs_that_cant_be_used(direct_log, cli, tmp_path):
@@ -441,13 +446,14 @@ added = set(sys.modules) - before
 assert "travelplanner_benchmark.agents.tasks" in added
 assert not added & {"datasets", "evaluate", "pandas", "pyarrow", "huggingface_hub"}
 from scripted_models import replying
-names = ["travelplanner_benchmark/sole_planning", "travelplanner_benchmark/two_stage"]
+names = [f"travelplanner_benchmark/{task}" for task in ("sole_planning", "two_stage", "single_stage")]
 for log in eval(names, replying("No.").name, task_args={"source": "sample"}, limit=1, display="none", ctl_server=False):
     print(log.eval.task, log.status)
 """
-    environment = {**os.environ, "PYTHONPATH": str(REPOSITORY / "tests" / "helpers")}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, [REPOSITORY, REPOSITORY / "tests/helpers"]))}
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True)
     assert sorted(output.splitlines()) == [
+        "travelplanner_benchmark/single_stage success",
         "travelplanner_benchmark/sole_planning success",
         "travelplanner_benchmark/two_stage success",
     ]

@@ -84,3 +84,18 @@ def test_the_text_protocol_always_stores_the_last_result(episode):
     last = episode.step("AttractionSearch[Vexley]").observation
     assert {episode.step(f"NotebookWrite[{text}]").outcome for text in ("Restaurants in Vexley", "More")} == {"ok"}
     assert contents(episode) == [last, last]
+
+
+@pytest.mark.parametrize("first", [("RestaurantSearch", {"city": "Nowhere"}), ("CitySearch", {"state": "Verrow"})])
+def test_the_note_of_a_search_with_nothing_to_store_takes_no_other_result(episode, first):
+    found = episode.call_all([first, SEARCHES["Restaurants in Vexley"]])
+    written = episode.call_all(notes("Restaurants in Nowhere", "Restaurants in Vexley"))
+    assert [step.outcome for step in written] == ["argument_error", "ok"]
+    assert [note[:2] for note in episode.notebook.entries] == [("Restaurants in Vexley", found[1].observation)]
+
+
+def test_a_city_whose_name_holds_anothers(episode):
+    found = episode.call_all(("RestaurantSearch", {"city": city}) for city in ("Vexley", "Vexley Springs"))
+    episode.call_all(notes("Restaurants in Vexley Springs", "Restaurants in Vexley"))
+    assert contents(episode) == observations(found)[::-1]
+    assert len(set(contents(episode))) == 2

@@ -1,0 +1,69 @@
+"""What can spoil an attempt through no fault of the model's planning, and how a run's reader is warned of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from travelplanner_metric.core import listed
+
+if TYPE_CHECKING:
+    from inspect_ai.model import ModelOutput
+
+CUT_REPLIES = "travelplanner:cut_replies"  # in a sample's store
+
+Faults = Mapping[str, int]  # how often one attempt met each of those below, if at all
+
+
+class _Wording(NamedTuple):
+    what: str
+    advice: str
+
+
+_FAULTS = {
+    "cut_replies": _Wording(
+        "A reply was cut off at the token limit",
+        "That can fail a plan through no fault of the model's. Run again with a higher --max-tokens.",
+    ),
+    "refusals": _Wording("The provider refused a request", "That counts as undelivered. The log has its reason."),
+    "full_contexts": _Wording(
+        "The model's context window was full",
+        "That counts as undelivered. Some servers count --max-tokens against the window, so lower that, widen the "
+        "window or pass -T compact=true.",
+    ),
+}
+
+
+def is_refusal(output: "ModelOutput") -> bool:
+    """Providers give a refusal as an ordinary reply, and mark it in one of three ways."""
+    if output.empty or output.stop_reason == "model_length":
+        return False
+    parts = output.message.content_list
+    return output.stop_reason == "content_filter" or bool(output.error) or any(getattr(p, "refusal", 0) for p in parts)
+
+
+def faults_of(store: Mapping[str, Any], last_output: "ModelOutput") -> Faults:
+    """Only our solvers count cut replies. Of a user's own solver, or in an older log, the last reply has to tell."""
+    stop_reason = None if last_output.empty else last_output.stop_reason
+    counts = {
+        "cut_replies": store.get(CUT_REPLIES, stop_reason == "max_tokens"),
+        "refusals": is_refusal(last_output),
+        "full_contexts": stop_reason == "model_length",
+    }
+    return {fault: int(count) for fault, count in counts.items() if count}
+
+
+def explained(fault: str) -> str:
+    return ". ".join(_FAULTS[fault])
+
+
+def fault_warnings(attempts: Sequence[tuple[int, Faults]]) -> list[str]:
+    """A warning for each kind of fault that came up. An attempt is its sample_id and its faults."""
+    warnings = []
+    for fault, (what, advice) in _FAULTS.items():
+        if struck := [sample_id for sample_id, faults in attempts if fault in faults]:
+            count = sum(faults.get(fault, 0) for _, faults in attempts)
+            in_all = f", {count} times in all" if count > len(struck) else ""
+            queries = listed(sorted(set(struck)))
+            warnings.append(
+                f"{what} in {len(struck)} of {len(attempts)} attempts{in_all} (queries {queries}). {advice}"
+            )
+    return warnings
