@@ -1,6 +1,5 @@
 """What an Inspect sample carries. It names its row, and holds none of the row's labels."""
 
-import os
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -9,8 +8,7 @@ from travelplanner_metric.core import InputError, printable, short_digest
 from travelplanner_metric.data import Query, Request, read_request
 from travelplanner_metric.inputs import Undelivered
 
-from ..dataset.sources import source_folder, source_stamp
-from ..dataset.splits import stream_rows
+from ..dataset import is_sample_source, source_folder, source_stamp, stream_rows
 from .faults import is_refusal
 
 if TYPE_CHECKING:
@@ -35,7 +33,7 @@ _SHOWN_ERROR_LENGTH = 500
 def settled_source(source: str | None) -> str | None:
     """The source in a form that means the same from any folder. None is the Hub."""
     folder = source_folder(source)
-    if (source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample":
+    if is_sample_source(source):
         return "sample"
     return str(folder.resolve()) if folder else None
 

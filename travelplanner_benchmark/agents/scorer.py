@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
 
 from travelplanner_metric import judge
+from travelplanner_metric.constraints import RULE_SETS, RuleSet, rule_set
 from travelplanner_metric.core import short_digest
 from travelplanner_metric.data import Query, read_query
 from travelplanner_metric.scoring import RATES, format_signature, plan_counts, signature_fields
@@ -48,7 +49,7 @@ def signature() -> Metric:
         requests = load_requests(setup["split"], setup["source"])
         queries = [read_query(requests[int(item.sample_id or 0)]) for item in scores]
         read_text = any(item.score.answer is not None for item in scores)
-        fields = signature_fields(queries, setup["rules"], database_for(queries[0], setup["database"]), read_text)
+        fields = _signature_fields(queries, setup, read_text)
         if len(set(queries)) < len(requests):
             fields["subset"] = f"{len(set(queries))}of{len(requests)}"
         # A retry keeps the scores that it has, even if the tables, rows or this package have changed since.
@@ -61,21 +62,22 @@ def signature() -> Metric:
 
 
 @scorer(metrics=[rates(), signature()])
-def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
+def travelplanner(rules: str | RuleSet = "official", database: str = "auto") -> Scorer:
     """Judges the answer that the agent handed in. Having none counts as undelivered.
 
     Args:
-        rules: "official", "strict" or "paper".
+        rules: "official", "strict", "paper" or a `RuleSet`.
         database: "auto", "reference", a database folder or upstream's zip.
     """
+    judged_by = {"rules": logged_name(rule_set(rules)), "database": database}
 
     async def score(state: TaskState, target: Target) -> Score:
         query = read_query(request_of(state.sample_id, state.metadata))
         store = dict(state.store.items())
         prediction, faults = prediction_of(store, state.output), faults_of(store, state.output)
-        verdict = judge(prediction, query, rules=rules, database=database_for(query, database))  # type: ignore[arg-type]
+        verdict = judge(prediction, query, rules=rules, database=database_for(query, database))
         counts = dict(zip(RATES, plan_counts(verdict), strict=True))
-        setup = {"split": query.split, "source": state.metadata.get("source"), "rules": rules, "database": database}
+        setup = {"split": query.split, "source": state.metadata.get("source"), **judged_by}
         reasons = [f"{check}: {reason}" for check, reason in verdict.reasons.items()]
         if "cut_replies" in faults and not verdict.passed:
             reasons.insert(0, explained("cut_replies"))
@@ -95,11 +97,22 @@ def travelplanner(rules: str = "official", database: str = "auto") -> Scorer:
     return score
 
 
+def logged_name(rules: RuleSet) -> str:
+    """A log can't hold the code of a user's own rules, so it holds their signature."""
+    return rules.name if rules.is_built_in else rules.signature
+
+
 def _details(item: SampleScore) -> Mapping[str, Any]:
     return item.score.metadata or {}
 
 
 def _basis(query: Query, setup: Mapping[str, Any]) -> str:
     """A digest of all that the verdict rests on, other than the answer."""
-    fields = signature_fields([query], setup["rules"], database_for(query, setup["database"]), read_text=True)
-    return short_digest(format_signature(fields) + row_digest(query))
+    return short_digest(format_signature(_signature_fields([query], setup, read_text=True)) + row_digest(query))
+
+
+def _signature_fields(queries: Sequence[Query], setup: Mapping[str, Any], read_text: bool) -> dict[str, str]:
+    rules, tables = setup["rules"], database_for(queries[0], setup["database"])
+    if rules in RULE_SETS:
+        return signature_fields(queries, rules, tables, read_text)
+    return {**signature_fields(queries, "official", tables, read_text), "rules": rules}

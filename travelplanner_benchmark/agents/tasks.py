@@ -14,11 +14,10 @@ from inspect_ai.solver import Solver
 from travelplanner_benchmark.agents.asking import MAX_TOKENS
 from travelplanner_benchmark.agents.prompt_files import read_prompts
 from travelplanner_benchmark.agents.samples import SETUP, load_requests, sample_metadata, settled_source
-from travelplanner_benchmark.agents.scorer import travelplanner
+from travelplanner_benchmark.agents.scorer import logged_name, travelplanner
 from travelplanner_benchmark.agents.solvers import cost_enquiries, one_reply, search_then_finish, search_then_plan
 from travelplanner_benchmark.agents.watch import Watch, note_attempt
-from travelplanner_benchmark.dataset.columns import SPLITS
-from travelplanner_benchmark.dataset.sources import default_split
+from travelplanner_benchmark.dataset import SPLITS, default_split
 from travelplanner_benchmark.environment import (
     MAX_STEPS,
     database_for,
@@ -27,10 +26,11 @@ from travelplanner_benchmark.environment import (
     require_tables,
     settled_database,
 )
-from travelplanner_metric.constraints import rule_set
+from travelplanner_metric.constraints import RuleSet, rule_set
 from travelplanner_metric.core import InputError, listed, quoted
 from travelplanner_metric.data import read_query
 from travelplanner_metric.inputs.selection import select_rows
+from travelplanner_metric.scoring import warn_of_other_tables
 
 TASK_VERSION = 3  # raise it whenever a default prompt or an agent's loop changes
 
@@ -40,13 +40,20 @@ Level = str | list[str] | None
 Days = int | str | list[int] | None
 
 
+class _NotChosen(str):
+    """A default that can be told from the same value when the user chooses it."""
+
+
+_USUAL_SPLIT = _NotChosen("validation")  # a generated set may have only a train split
+
+
 @task
 def sole_planning(
     strategy: str = "direct",
-    split: str | None = None,
+    split: str = _USUAL_SPLIT,
     source: str | None = None,
     database: str = "auto",
-    rules: str = "official",
+    rules: str | RuleSet = "official",
     prompts: str | None = None,
     *,
     level: Level = None,
@@ -63,7 +70,7 @@ def sole_planning(
         source: A folder with upstream's CSV files, a generated set, or "sample". Default: TRAVELPLANNER_SOURCE, else
             the Hub.
         database: "auto", "reference", a database folder or upstream's zip.
-        rules: "official", "strict" or "paper".
+        rules: "official", "strict", "paper" or, from Python, a `RuleSet`.
         prompts: A YAML file of templates that replace the default prompts.
         level: Only the queries of this level, or of these.
         days: Only the trips of this length, or of these.
@@ -83,10 +90,10 @@ def sole_planning(
 @task
 def two_stage(
     protocol: str = "tools",
-    split: str | None = None,
+    split: str = _USUAL_SPLIT,
     source: str | None = None,
     database: str = "auto",
-    rules: str = "official",
+    rules: str | RuleSet = "official",
     prompts: str | None = None,
     *,
     level: Level = None,
@@ -108,10 +115,10 @@ def two_stage(
 @task
 def single_stage(
     protocol: str = "tools",
-    split: str | None = None,
+    split: str = _USUAL_SPLIT,
     source: str | None = None,
     database: str = "auto",
-    rules: str = "official",
+    rules: str | RuleSet = "official",
     prompts: str | None = None,
     *,
     level: Level = None,
@@ -132,34 +139,34 @@ class _Setup:
 
     def __init__(
         self,
-        split: str | None,
+        split: str,
         source: str | None,
         database: str,
-        rules: str,
+        rules: str | RuleSet,
         prompts: str | None,
         level: Level,
         days: Days,
         max_steps: int,
         compact: bool,
     ) -> None:
-        if split is not None:
-            _require_one_of("split", split, SPLITS)
+        _require_one_of("split", split, SPLITS)
         if not isinstance(compact, bool):
             raise InputError(f"compact must be true or false, not {quoted(compact)}.")
-        chosen = rule_set(rules)
-        self.rules, self.prompts = rules, read_prompts(prompts)
+        self.rules, self.prompts = rule_set(rules), read_prompts(prompts)
         self.level, self.days, self.max_steps, self.compact = level, days, read_max_steps(max_steps), compact
         self.source = settled_source(source)
-        self.split = split or default_split(self.source)
+        self.split = default_split(self.source) if isinstance(split, _NotChosen) else split
         self.requests = select_rows(list(load_requests(self.split, self.source).values()), level=level, days=days)
         if bare := [request.sample_id for request in self.requests if not request.text]:
             raise InputError(f"The rows {listed(bare)} have no query text. Restore the source.")
-        for request in self.requests if self.split != "test" else ():
-            chosen.require_labels(read_query(request))
+        queries = list(map(read_query, self.requests)) if self.split != "test" else []
+        for query in queries:
+            self.rules.require_labels(query)
 
         self.tables = database_for(self.requests[0], database)
         self.database = settled_database(database, self.requests[0])
         self.tables.announce()
+        warn_of_other_tables(queries, self.tables)
         for name in self.tables.files:  # a damaged table would otherwise fail the samples that look into it
             self.tables.load(name)
 
@@ -173,18 +180,19 @@ class _Setup:
             for request in self.requests
         ]
         is_scored, is_sample = self.split != "test", self.requests[0].is_sample
-        recorded = ("split", "source", "database", "rules", "level", "days")
+        setup = {name: getattr(self, name) for name in ("split", "source", "database", "level", "days")}
+        rules = self.rules.name if self.rules.is_built_in else self.rules  # a name can be read back from the log
         return Task(
             dataset=MemoryDataset(samples, name=f"travelplanner-{'sample-' * is_sample}{self.split}"),
             solver=solver,
-            scorer=travelplanner(self.rules, self.database) if is_scored else None,
+            scorer=travelplanner(rules, self.database) if is_scored else None,
             config=GenerateConfig(max_tokens=MAX_TOKENS),
             score_on_error=True,  # or a sample that fails would drop out of the denominators
             early_stopping=Watch(),
             cleanup=note_attempt,
             headline_metric=HeadlineMetric(metric="final_pass_rate") if is_scored else None,
             version=TASK_VERSION,
-            metadata={SETUP: {**{name: getattr(self, name) for name in recorded}, "is_sample": is_sample}},
+            metadata={SETUP: {**setup, "rules": logged_name(self.rules), "is_sample": is_sample}},
         )
 
 

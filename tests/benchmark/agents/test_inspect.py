@@ -19,10 +19,12 @@ from inspect_runs import AGENTS, FULL, QUIET, answering, as_metrics, explanation
 from scripted_models import Scripted, acting, calling, is_planner, replying, single_stage_agent, travel_agent, turn_of
 from support import REPOSITORY, edit_cell
 
+import travelplanner_benchmark
 from travelplanner_benchmark.agents.scorer import travelplanner
 from travelplanner_benchmark.agents.tasks import single_stage, sole_planning, two_stage
-from travelplanner_benchmark.environment import Episode
-from travelplanner_metric import InputError, TravelPlannerWarning, score
+from travelplanner_benchmark.dataset import load_rows
+from travelplanner_benchmark.environment import Episode, task_prompt
+from travelplanner_metric import Constraint, InputError, RuleSet, TravelPlannerWarning, score
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +111,67 @@ def test_scoring_again(direct_log, answers, sample_rows):
     expected = score(list(answers.values()), sample_rows["validation"], rules="strict", database="reference")
     assert metrics_of(again) == as_metrics(expected)
     assert expected["final_pass_rate"] < metrics_of(direct_log)["final_pass_rate"]
+
+
+def test_own_rules_give_their_own_denominators_and_signature(answers, sample_rows, sample_database, cli):
+    def never(trip):
+        yield "It never passes."
+
+    rules = RuleSet.named("official").extend("mine", commonsense=[Constraint("never", "Never", never)])
+    log = run(sole_planning(source="sample", rules=rules), answering(answers), limit=1)
+    expected = score(list(answers.values())[:1], sample_rows["validation"][:1], rules=rules, database=sample_database)
+    assert expected["counts"]["commonsense_micro_pass_rate"] == [8, 9]
+    assert metrics_of(log) == as_metrics(expected, "|subset:1of9")
+    assert "was run with the custom-mine-" in scored(cli, log)[1]
+
+
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    """A folder with only a train split, and its rows."""
+    folder = travelplanner_benchmark.generate(3, source="sample", output=tmp_path_factory.mktemp("generated"))
+    return str(folder), load_rows("train", folder)
+
+
+@pytest.mark.parametrize("task", [sole_planning, two_stage, single_stage])
+def test_a_generated_set_is_a_source_and_its_solutions_stay_hidden(task, generated, cli):
+    folder, rows = generated
+
+    def script(messages, tools):
+        (row,) = [row for row in rows if row["query"] in messages[0].text]
+        if is_planner(messages):
+            return json.dumps(row["solution_days"])
+        if turn_of(messages) == 0:
+            return acting(tools, "AccommodationSearch", "Vexley")
+        ending = ("Planner", row["query"]) if task is two_stage else ("Finish", json.dumps(row["solution_days"]))
+        return acting(tools, *ending)
+
+    model = Scripted(script)
+    log = run(task(source=folder), model)
+    result, errors = scored(cli, log)
+    assert (as_metrics(result), result["final_pass_rate"], errors) == (metrics_of(log), 1, "")
+    assert "queries:sample-generated-" in result["signature"]
+
+    # Each prompt is that of a row without its labels, and the samples hold nothing more for a solver to find.
+    prompt = {sole_planning: "direct", two_stage: "tools", single_stage: "single_stage_tools"}[task]
+    public = ("org", "dest", "days", "query", "reference_information")
+    for sample, row in zip(log.samples, rows, strict=True):
+        assert sample.input == task_prompt(prompt, {column: row[column] for column in public})
+        assert (sample.target, set(sample.metadata)) == ("", {"split", "source", "row_digest", "level", "days"})
+
+
+def test_a_retry_finds_the_generated_sets_only_split_again(generated):
+    model = Scripted(_raise)
+    log = run(sole_planning(source=generated[0]), model, limit=1)
+    model.script = lambda messages, tools: json.dumps(generated[1][0]["solution_days"])
+    assert metrics_of(inspect_ai.eval_retry(log, **QUIET)[0])["final_pass_rate"] == 1
+
+
+def test_a_generated_set_on_other_tables_warns_before_the_run(generated, source):
+    edit_cell(next(source.glob("database/restaurants/*.csv")), 0, "Average Cost", "1")
+    with pytest.warns(TravelPlannerWarning, match="generated from other tables"):
+        single_stage(source=generated[0], database=str(source))
+    with pytest.raises(InputError, match="has no validation split"):
+        single_stage(source=generated[0], split="validation")
 
 
 def test_unverified_plans_are_counted(answers):
