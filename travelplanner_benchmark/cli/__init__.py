@@ -24,7 +24,7 @@ COMMANDS = {
     "generate": "make new queries that are sure to have a passing plan, as a dataset",
     "export": "write prompts and rows as training data",
     "serve": "offer the tool environment to any agent over MCP",
-    "push": "publish the dataset and the metric to the Hub",
+    "push": "publish the dataset and the metric, or a generated set, to the Hub",
     "register": 'make evaluate.load("travelplanner") work from any folder',
 }
 

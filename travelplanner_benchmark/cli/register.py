@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..publishing.registration import register, unregister
+from ..publishing import register, unregister
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from loopback_hub import TOKEN, Repo
 from pushed import assert_a_stranger_gets_our_scores, push
 from support import edit_cell
 
-from travelplanner_benchmark.publishing.push import TAG
+from travelplanner_benchmark.publishing import TAG
 
 DATASET, SPACE = ("dataset", "someone/travelplanner-benchmark"), ("space", "someone/travelplanner")
 

@@ -9,9 +9,9 @@ from typing import Any
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.hf_api import RepoFile
 
-from travelplanner_metric.core import RELEASE, InputError, warn
+from travelplanner_metric.core import RELEASE, InputError, StoredFile, warn
 
-from ..dataset.build import DATA_FILE
+from ..dataset import DATA_FILE, GENERATED_DATA_FILE, MANIFEST
 from .contents import Contents
 from .script import SCRIPT
 
@@ -27,7 +27,7 @@ def push(repositories: Sequence[Contents], *, private: bool, retag: bool) -> Ite
         raise InputError(f"There is no Hugging Face token. {_SIGN_IN}")
     api = HfApi(token=token)
     try:
-        # Both are made before either is filled, so that a refusal leaves no half of a release.
+        # All are made before any is filled, so that a refusal leaves no half of a release.
         for contents in repositories:
             _create(api, contents, private)
         for contents in repositories:
@@ -47,6 +47,15 @@ def _create(api: HfApi, contents: Contents, private: bool) -> None:
     api.create_repo(repo_id, repo_type=repo_type, private=private, exist_ok=True, space_sdk=sdk)
     if private and api.repo_info(repo_id, repo_type=repo_type).private is False:
         raise InputError(f"{repo_id} exists and is public. Make it private in its settings, or leave out --private.")
+    if MANIFEST in contents.files:  # its name is the user's choice, and may be taken
+        present = _files_at(api, contents, None).keys() - {".gitattributes", "README.md"}
+        if present and MANIFEST not in present:
+            raise InputError(f"{repo_id} exists and holds something other than a generated set. Choose another --name.")
+
+
+def _files_at(api: HfApi, contents: Contents, revision: str | None) -> dict[str, RepoFile]:
+    tree = api.list_repo_tree(contents.repo_id, repo_type=contents.repo_type, revision=revision, recursive=True)
+    return {file.path: file for file in tree if isinstance(file, RepoFile)}
 
 
 def _update(api: HfApi, contents: Contents, retag: bool) -> str:
@@ -74,11 +83,12 @@ def _update(api: HfApi, contents: Contents, retag: bool) -> str:
 
 def _changes(api: HfApi, contents: Contents, revision: str | None) -> list[Any]:
     """The operations that would bring that revision up to date."""
-    tree = api.list_repo_tree(contents.repo_id, repo_type=contents.repo_type, revision=revision, recursive=True)
-    remote = {file.path: file for file in tree if isinstance(file, RepoFile)}
+    remote = _files_at(api, contents, revision)
     changed = [path for path, content in contents.files.items() if not _holds(remote.get(path), content)]
     modules = _modules_of_the_script(api, contents, revision) if SCRIPT in changed and SCRIPT in remote else set()
-    ours = [path for path in remote if DATA_FILE.fullmatch(path) or path in modules]
+    ours = [
+        path for path in remote if DATA_FILE.fullmatch(path) or GENERATED_DATA_FILE.fullmatch(path) or path in modules
+    ]
     outdated = [path for path in ours if path not in contents.files]
     return [
         *(CommitOperationAdd(path, contents.files[path]) for path in changed),
@@ -93,9 +103,13 @@ def _modules_of_the_script(api: HfApi, contents: Contents, revision: str | None)
     return {f"{name}.py" for name in names}
 
 
-def _holds(file: RepoFile | None, content: bytes) -> bool:
+def _holds(file: RepoFile | None, content: bytes | Path) -> bool:
     if file is None:
         return False
+    if isinstance(content, Path):
+        if file.lfs:
+            return bool(file.lfs.sha256 == StoredFile(str(content)).sha256())
+        content = content.read_bytes()
     if file.lfs:
         return bool(file.lfs.sha256 == hashlib.sha256(content).hexdigest())
     return bool(
