@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from travelplanner_metric.data import CONSTRAINTS, FLIGHTS, PLACE_KINDS, SELF_DRIVING, TAXI, Flight, Road, leg_text
-
-from .table_text import format_road_trip, format_table
+from travelplanner_metric.data import (
+    CONSTRAINTS,
+    FLIGHTS,
+    PLACE_KINDS,
+    SELF_DRIVING,
+    TAXI,
+    Flight,
+    Road,
+    format_table,
+    leg_text,
+)
 
 Entry = tuple[str, str]  # a description and its content
 
@@ -26,6 +34,11 @@ def upstream_constraints(constraints: Mapping[str, Any]) -> dict[str, Any]:
 
 def upstream_entries(entries: Iterable[Entry]) -> list[dict[str, str]]:
     return [{"Description": description, "Content": content} for description, content in entries]
+
+
+def format_road_trip(mode: str, origin: str, destination: str, road: Road) -> str:
+    figures = f"duration: {road.duration}, distance: {road.distance}, cost: {road.cost(mode)}"
+    return f"{mode}, from {origin} to {destination}, {figures}"
 
 
 def city_entries(city: str, places: Mapping[str, Sequence[Any]]) -> list[Entry]:

@@ -1,23 +1,29 @@
 """`travelplanner demo`"""
 
+import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import travelplanner_metric
 from travelplanner_metric import read_submission
+from travelplanner_metric.data import Row
 from travelplanner_metric.inputs import read_queries
 from travelplanner_metric.scoring import judge_all
 
-from ..dataset.build import prepare
+from ..dataset import prepare
+from ..generator import generate
 from ..reports import Summary, render_page, scored_run
 from ..reports.tables import rates_table
 from ..reports.terminal import failure_lines, paragraphs, table_lines
 from ..reports.wording import SAMPLE_NOTICE
 from ..sample import sample_folder
+from ..solver import solve
 from . import options
 from .destinations import protect_inputs
+
+_WIDTH = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,14 +44,27 @@ def run(arguments: Namespace) -> None:
         metric = evaluate.load(str(Path(travelplanner_metric.__file__).parent), keep_in_memory=True)
         predictions = read_submission(Path(sample, "example_submission.jsonl"), rows)
         result = metric.compute(predictions, rows, database=sample, details=True)
+        new_rows = datasets.load_dataset(generate(3, source="sample", database=sample), "benchmark", split="train")
 
     # The page needs the plans and their bills, which a result doesn't hold.
     judged = judge_all(predictions, read_queries(rows), rules="official", database=sample, keep_plans=True)
     scored = scored_run("Example submission", judged, predictions)
     if arguments.output != "-":
         blocks = [SAMPLE_NOTICE], table_lines(rates_table(result)), failure_lines(scored), [result["signature"]]
-        print(paragraphs(*blocks), flush=True)
+        print(paragraphs(*blocks, _solved_lines(new_rows)), flush=True)
     options.write_output(arguments.output, render_page(Summary([scored])))
+
+
+def _solved_lines(rows: Iterable[Row]) -> list[str]:
+    lines = ["New queries from `generate`, and the cheapest passing plan that `solve` finds for each:"]
+    for row in rows:
+        lines += textwrap.wrap(
+            row["query"], _WIDTH, initial_indent=f"{row['sample_id']:3}. ", subsequent_indent=" " * 5
+        )
+        solution = solve(row)
+        travel = [day["transportation"].partition(", Departure")[0] for day in solution.plan or ()]
+        lines.append(f"     ${solution.cost:,.0f} of ${row['budget']:,}, starting with: {travel[0]}")
+    return lines
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ _LABELS = ("org", "dest", "dates", "people_number", "local_constraint", "budget"
 
 
 def write_generated(
-    folder: Path, recipe: dict[str, Any], counts: Mapping[str, int], batches: Iterable[Any], *, in_cache: bool
+    folder: Path, recipe: dict[str, Any], counts: Mapping[str, int], batches: Iterator[Any], *, in_cache: bool
 ) -> None:
     """Unless the folder has this set already.
 
@@ -30,6 +30,8 @@ def write_generated(
         in_cache: Whether whatever is in the folder may be replaced.
     """
     if (manifest := _current(folder, recipe, counts)) is None:  # asked before locking too, for a read-only cache
+        # Workers start before the lock is taken. One that runs the user's script again would wait for it for ever.
+        batches = chain([next(batches)], batches)
         with locked(folder):
             if (manifest := _current(folder, recipe, counts)) is None:
                 with replacing_generated(folder, in_cache=in_cache) as staging:

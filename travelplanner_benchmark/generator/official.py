@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from travelplanner_metric.core import DownloadError, InputError, csv_columns, quoted, read_literal, warn
+from travelplanner_metric.core import DownloadError, InputError, StoredFile, csv_columns, quoted, read_literal, warn
 from travelplanner_metric.data import CITIES, SPLIT_FILES
 from travelplanner_metric.sandbox import Database, download
 
@@ -16,44 +16,48 @@ SAMPLE_TRIPS = frozenset(Trip(trip.org, trip.dest, tuple(trip.dates)) for trips 
 
 def trips_to_avoid(source: Source, database: Database) -> dict[str, frozenset[Trip]]:
     """By the name of their split. The sample's are not among them, since those are always avoided."""
-    avoided = {}
     named = None if source is None else source_folder(source)
-    if named and is_generated(named):
-        earlier = GeneratedSet(named)
-        for split in earlier.splits:
-            rows = earlier.iter_rows(split, columns=Trip._fields)
-            avoided[f"generated {split}"] = frozenset(
-                Trip(row["org"], row["dest"], tuple(row["dates"])) for row in rows
-            )
-    if _is_upstream_s(named):
-        folder = named
-    elif database.is_sample:
+    avoided = _generated_trips(GeneratedSet(named)) if named and is_generated(named) else {}
+    if source == "sample" and database.is_sample:
         return avoided
-    else:
-        folder = next(filter(_is_upstream_s, [_from_environment(), *_folders_around(database)]), None)
+    folder = _with_csv_files(named) or _with_csv_files(_from_environment()) or _beside(database)
+    if folder is None and database.is_sample:  # the sample never causes a download
+        return avoided
     files = {split: path for split in SPLITS if (path := _csv_file(folder, split))}
     if folder and not files:
         raise InputError(f"The source {folder} has none of upstream's CSV files. `travelplanner download` gets them.")
     if missing := [split for split in SPLITS if split not in files]:
         warn(
-            f"The benchmark's {' and '.join(missing)} queries are not at hand, so a new query may share a trip with "
-            "one. To rule that out, name the folder that `travelplanner download` makes as the source."
+            f"The benchmark's queries are not all at hand (missing: {', '.join(missing)}), so a new one may share a "
+            "trip with those. To rule that out, name the folder that `travelplanner download` makes as the source."
         )
     return avoided | {split: _trips_in(path) for split, path in files.items()}
 
 
-def _is_upstream_s(folder: Path | None) -> bool:
-    return folder is not None and not is_generated(folder) and folder != Path(sample_folder())
+def _generated_trips(earlier: GeneratedSet) -> dict[str, frozenset[Trip]]:
+    return {
+        f"generated {split}": frozenset(
+            Trip(row["org"], row["dest"], tuple(row["dates"])) for row in earlier.iter_rows(split, Trip._fields)
+        )
+        for split in earlier.splits
+    }
+
+
+def _with_csv_files(source: Path | None) -> Path | None:
+    return None if source is None or is_generated(source) or source == Path(sample_folder()) else source
 
 
 def _from_environment() -> Path | None:
     return None if is_sample_source(None) else source_folder(None)
 
 
-def _folders_around(database: Database) -> list[Path]:
-    """A downloaded folder has the splits beside `database/`."""
-    folders = Path(database.files[CITIES].path).parents[:3] if CITIES in database.files else ()
-    return [folder for folder in folders if any(_csv_file(folder, split) for split in SPLITS)]
+def _beside(database: Database) -> Path | None:
+    """A downloaded folder has the splits beside `database/`. Any other train.csv there is not meant as a source."""
+    for folder in Path(database.files[CITIES].path).parents[:3] if CITIES in database.files else ():
+        for split, file in SPLIT_FILES.items():
+            if (path := _csv_file(folder, split)) and StoredFile(str(path)).sha256() in file.sha256:
+                return folder
+    return None
 
 
 def _csv_file(folder: Path | None, split: str) -> Path | None:

@@ -11,6 +11,7 @@ from travelplanner_metric.core import InputError, quoted
 from ..dataset import LEVELS
 
 LENGTHS = (3, 5, 7)
+_LONGEST_PERIOD = 3660  # days
 _MOST_SLACK = 1000  # keeps any budget within its column
 
 Day = str | datetime.date
@@ -80,6 +81,8 @@ def _period(value: object) -> tuple[str, str]:
     first, last = (read_day(day).isoformat() for day in value)
     if last < first:
         raise InputError(f"The dates end on {last}, before they start on {first}. Give the first day, then the last.")
+    if (read_day(last) - read_day(first)).days >= _LONGEST_PERIOD:
+        raise InputError(f"The dates from {first} to {last} span over {_LONGEST_PERIOD:,} days. Choose fewer.")
     return first, last
 
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from travelplanner_metric.core import InputError, listed, quoted
-from travelplanner_metric.data import CONSTRAINTS, SAMPLE_CITIES, Query, Reference, read_query
+from travelplanner_metric.core import InputError, listed, quoted, whole_number
+from travelplanner_metric.data import CONSTRAINTS, Query, Reference, read_query
 from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
 
 from ..dataset import LEVELS
@@ -82,7 +82,7 @@ def make_query(
     }
     query = read_query(labels)
     query = replace(query, sample_id=1, level=_level(query, level))
-    world = World(open_database(sample_folder() if database == "auto" and org in SAMPLE_CITIES else database))
+    world = World(open_database(sample_folder() if database == "auto" and query.is_sample else database))
     _require_a_trip(query, world, cities)
 
     route = _even_route(org, cities, trip_dates) if cities else _cheapest_route(query, world)
@@ -104,18 +104,20 @@ def _trip_dates(dates: Sequence[Day], days: int | None) -> tuple[str, ...]:
     if not isinstance(dates, (list, tuple)) or len(dates) < 2:
         raise InputError(f"dates must list every day of the trip, or its first and last, not {quoted(dates)}.")
     given = tuple(read_day(day).isoformat() for day in dates)
+    if not 0 < (read_day(given[-1]) - read_day(given[0])).days < _LONGEST_TRIP:
+        raise InputError(f"A trip lasts 2 to {_LONGEST_TRIP} days, and one from {given[0]} to {given[-1]} doesn't.")
     every = days_from(given[0], given[-1])
     if len(given) > 2 and given != every:
         raise InputError(f"The dates {quoted(given)} are not consecutive. Give the first and the last.")
-    if not 2 <= len(every) <= _LONGEST_TRIP:
-        raise InputError(f"A trip lasts 2 to {_LONGEST_TRIP} days, and one from {given[0]} to {given[-1]} doesn't.")
     if days is not None and days != len(every):
         raise InputError(f"days is {quoted(days)}, but the dates make {len(every)}. Leave days out, or correct them.")
     return every
 
 
 def _budget(budget: object) -> int:
-    return read_integer("budget", int(budget) if isinstance(budget, float) and budget.is_integer() else budget, 1)
+    if (dollars := whole_number(budget)) is None or dollars < 0:
+        raise InputError(f"budget must be a whole number of dollars, not {quoted(budget)}.")
+    return dollars
 
 
 def _level(query: Query, level: str | None) -> str:

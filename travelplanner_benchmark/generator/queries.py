@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from random import Random
 from typing import Any
@@ -29,7 +29,8 @@ _SPLITS = ("train", HELD_OUT_SPLIT)
 _BUDGET_STEP = 100
 _MOST_USES_OF_A_TRIP = 25  # at one level. Beyond that, a set is mostly repeats
 _DRAWS_FOR_A_TRIP = 12
-_TRIPS_FOR_AN_OUTLINE = 8
+_TRIPS_TRIED_BY_AIR = 8
+_TRIPS_FOR_AN_OUTLINE = 16
 _TRIPS_FOR_A_QUERY = 100
 
 
@@ -79,8 +80,9 @@ class QueryGenerator:
             if any(trip in trips for trips in self.avoided.values()):
                 problems["The trip is one of the source's."] += 1
                 continue
-            for _ in range(_DRAWS_FOR_A_TRIP):
-                made = self._attempt(trip, outline, random)
+            # Most of the benchmark's travellers who won't drive can fly, so such a trip is looked for first.
+            by_air = outline.transportation == "no self-driving" and number <= _TRIPS_TRIED_BY_AIR
+            for made in self._attempts(trip, outline, by_air, random):
                 if not isinstance(made, str):
                     return {**made, "sample_id": index + 1, "split": split}
                 problems[made] += 1
@@ -103,33 +105,25 @@ class QueryGenerator:
             if found < needed:
                 raise InputError(self._too_few_trips(split, days, found, count))
 
-    def _attempt(self, trip: Trip, outline: Outline, random: Random) -> dict[str, Any] | str:
-        """The row, or what was in the way."""
-        world, days = self._world, len(trip.dates)
-        query = Query(
-            **trip._asdict(),
-            **draw_constraints(outline, random),
-            days=days,
-            visiting_city_number=cities_visited(days),
-            people_number=outline.people,
-            level=outline.level,
-            budget=math.inf,
-            reference=Reference(),
-            sample_id=None,
-            split=None,
-            text=None,
-        )
-        offers = Offers(query, world.database)
+    def _attempts(self, trip: Trip, outline: Outline, by_air: bool, random: Random) -> Iterator[dict[str, Any] | str]:
+        """For each draw of the constraints and the route: the row, or what was in the way."""
+        world, cities = self._world, cities_at(self._world, trip.dest, len(trip.dates))
 
-        def is_open(journey: Journey) -> bool:
-            has_a_bed = journey.destination == trip.org or rooms_for_a_stay(offers, journey.destination)
-            return bool(has_a_bed) and world.has_transport(journey, query.transportation)
+        def has_transport(journey: Journey) -> bool:
+            if by_air and trip.org in journey[:2]:
+                return bool(world.flights(journey))
+            return world.has_transport(journey, outline.transportation)
 
-        cities = cities_at(world, trip.dest, days)
-        route = find_route(trip, random.sample(cities, len(cities)), is_open)
-        if route is None:
-            return "No route has the allowed transport, and a suitable room for two nights in each city."
-        return self._solved(replace(query, reference=Reference(world.reference(route))), route, random)
+        if find_route(trip, cities, has_transport) is None:
+            yield "No route has the allowed transport."
+            return
+        for _ in range(_DRAWS_FOR_A_TRIP):
+            query = _without_budget(trip, outline, random)
+            has_room = partial(rooms_for_a_stay, Offers(query, world.database))
+            if route := find_route(trip, random.sample(cities, len(cities)), has_transport, has_room):
+                yield self._solved(replace(query, reference=Reference(world.reference(route))), route, random)
+            else:
+                yield "No route has a suitable room for two nights in each city."
 
     def _solved(self, query: Query, route: Sequence[Journey], random: Random) -> dict[str, Any] | str:
         offers = Offers(query, ROW_ALONE)
@@ -189,7 +183,7 @@ class QueryGenerator:
         )
         return (
             f"The database has too few trips for {count:,} {which}quer{'y' if count == 1 else 'ies'}. Of {days}-day "
-            f"trips from {self.dates[0]} to {self.dates[1]} it has {problem}. Choose "
+            f"trips from {self.dates[0]} to {self.dates[1]} it gives {problem}. Choose "
             f"{'fewer queries, ' if found else ''}other days or dates, or a larger database."
         )
 
@@ -203,6 +197,22 @@ class QueryGenerator:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**{name: value for name, value in vars(self).items() if name != "_world"}, "_lists": {}}
+
+
+def _without_budget(trip: Trip, outline: Outline, random: Random) -> Query:
+    return Query(
+        **trip._asdict(),
+        **draw_constraints(outline, random),
+        days=len(trip.dates),
+        visiting_city_number=cities_visited(len(trip.dates)),
+        people_number=outline.people,
+        level=outline.level,
+        budget=math.inf,
+        reference=Reference(),
+        sample_id=None,
+        split=None,
+        text=None,
+    )
 
 
 def _rounded_up(amount: float, step: int) -> int:

@@ -50,7 +50,7 @@ def row_of(query: Query, origin: Origin, solution: Plan | None, optimal_cost: fl
 def failure_of(plan: Plan, query: Query, database: Database) -> str | None:
     """Why the plan fails the strict rules, from the row alone or from the database. None if it passes both ways."""
     for tables in (ROW_ALONE, database):
-        verdict = judge(plan, query, rules="strict", database=tables)  # type: ignore[arg-type]
+        verdict = judge(plan, query, rules="strict", database=tables)
         if not verdict.passed:
             return " ".join(verdict.reasons.values())
     return None

@@ -4,15 +4,17 @@ import json
 import multiprocessing
 import os
 import signal
+import threading
 import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from travelplanner_metric.core import TravelPlannerWarning, cache_folder, short_digest
+from travelplanner_metric.core import InputError, TravelPlannerWarning, cache_folder, short_digest
 from travelplanner_metric.sandbox import DatabaseOption
 
 from ..dataset import GENERATED, Source, arrow_schema, write_generated
@@ -22,7 +24,7 @@ from .trips import HELD_OUT_SPLIT
 
 _ROWS_IN_A_BATCH = 100
 
-_worker_s_generator: QueryGenerator
+_worker_generator: QueryGenerator
 
 
 def generate(
@@ -69,6 +71,8 @@ def generate(
         folder = cache_folder("datasets") / name
     else:
         folder = Path(output).expanduser().resolve()
+        if source is not None and folder == Path(source).expanduser().resolve():
+            raise InputError(f"{folder} is also the source, which would be lost. Write to another folder.")
     with closing(_batches(generator, counts, processes)) as batches:
         write_generated(folder, recipe, counts, batches, in_cache=output is None)
     return str(folder)
@@ -114,19 +118,32 @@ def _batches(generator: QueryGenerator, counts: dict[str, int], processes: int) 
             if len(waiting) > 2 * processes:  # so that finished rows don't pile up in memory
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+    except BrokenProcessPool:
+        raise InputError(
+            'A worker process died. In a script, call generate under `if __name__ == "__main__":`. If memory ran out, '
+            "use fewer processes."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start_worker(generator: QueryGenerator) -> None:
-    global _worker_s_generator
-    _worker_s_generator = generator
+    global _worker_generator
+    _worker_generator = generator
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the first one handles it
     warnings.simplefilter("ignore", TravelPlannerWarning)  # the first process has given them
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _make_share(start: int, stop: int, split: str) -> Any:
-    return _table(_worker_s_generator.rows(start, stop, split))
+    return _table(_worker_generator.rows(start, stop, split))
 
 
 def _table(rows: Iterable[dict[str, Any]]) -> Any:

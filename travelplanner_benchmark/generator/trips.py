@@ -16,6 +16,7 @@ HELD_OUT_SPLIT = "validation"
 _ONE_HELD_OUT_IN = 5
 _LARGE_STATE = 4  # cities. The benchmark's longer trips go only to such states
 _SHUFFLING_ROUNDS = 4
+_MOST_MISSES_IN_A_ROW = 20_000  # where hardly any trip has transport, trying them all would take minutes
 
 
 class Trip(NamedTuple):
@@ -33,7 +34,9 @@ def cities_at(world: World, dest: str, days: int) -> list[str]:
     return list(filter(world.can_stay, [dest] if cities_visited(days) == 1 else world.cities_of[dest]))
 
 
-def find_route(trip: Trip, cities: Sequence[str], is_open: Callable[[Journey], bool]) -> list[Journey] | None:
+def find_route(
+    trip: Trip, cities: Sequence[str], is_open: Callable[[Journey], bool], has_room: Callable[[str], object] = bool
+) -> list[Journey] | None:
     """The first round trip whose journeys are all open, with two nights in each city that it visits."""
     *outward, last_day = trip.dates[::NIGHTS_IN_A_CITY]
 
@@ -42,7 +45,7 @@ def find_route(trip: Trip, cities: Sequence[str], is_open: Callable[[Journey], b
             return [way_home] if is_open(way_home := Journey(stops[-1], trip.org, last_day)) else None
         for city in cities:
             journey = Journey(stops[-1], city, outward[len(stops) - 1])
-            if city not in stops and is_open(journey) and (rest := going_on([*stops, city])):
+            if city not in stops and is_open(journey) and has_room(city) and (rest := going_on([*stops, city])):
                 return [journey, *rest]
         return None
 
@@ -62,7 +65,7 @@ class TripList:
         self._starts = len(dates) - days + 1
         self.most = len(self._origins) * len(self._destinations) * self._starts  # there can't be more
         self._found: list[int] = []
-        self._unread = filter(self._is_possible, _shuffled(self.most, key))
+        self._unread = self._with_a_route(filter(self._is_wanted, _shuffled(self.most, key)))
 
     def count_up_to(self, limit: int) -> int:
         self._found += islice(self._unread, max(0, limit - len(self._found)))
@@ -78,12 +81,20 @@ class TripList:
         dates = tuple(self._dates[start : start + self._days])
         return Trip(self._origins[origin], self._destinations[destination], dates)
 
-    def _is_possible(self, number: int) -> bool:
-        world, trip = self._world, self._trip(number)
-        state = world.states[trip.dest] if cities_visited(self._days) == 1 else trip.dest
-        if world.states[trip.org] == state or self._split_of(trip) != self._split or trip in self._left_out:
-            return False
-        return find_route(trip, cities_at(world, trip.dest, self._days), world.has_transport) is not None
+    def _is_wanted(self, number: int) -> bool:
+        states, trip = self._world.states, self._trip(number)
+        state = states[trip.dest] if cities_visited(self._days) == 1 else trip.dest
+        return states[trip.org] != state and self._split_of(trip) == self._split and trip not in self._left_out
+
+    def _with_a_route(self, numbers: Iterator[int]) -> Iterator[int]:
+        misses = 0
+        for number in numbers:
+            trip = self._trip(number)
+            if find_route(trip, cities_at(self._world, trip.dest, self._days), self._world.has_transport):
+                misses = 0
+                yield number
+            elif (misses := misses + 1) == _MOST_MISSES_IN_A_ROW:
+                return
 
     def _split_of(self, trip: Trip) -> str:
         """It depends on no seed or option, so no held-out trip is ever in a training split from the same cities."""

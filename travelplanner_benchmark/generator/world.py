@@ -67,19 +67,19 @@ class World:
         return BENCHMARK_DATES
 
     def has_transport(self, journey: Journey, ban: str | None = None) -> bool:
-        return self._road(journey) is not None or (ban != "no flight" and bool(self._flights_on(journey)))
+        return self._road(journey) is not None or (ban != "no flight" and bool(self.flights(journey)))
 
     def reference(self, route: Sequence[Journey]) -> list[Entry]:
         entries = [entry for journey in route[:-1] for entry in self._city_entries(journey.destination)]
         for journey in route:
-            entries += leg_entries(*journey, self._flights_on(journey), self._road(journey))
+            entries += leg_entries(*journey, self.flights(journey), self._road(journey))
         return entries
+
+    def flights(self, journey: Journey) -> list[Flight]:
+        return self._flights.search(*journey) if self._flights else []
 
     def _road(self, journey: Journey) -> Road | None:
         return self._roads.get(journey[:2])
-
-    def _flights_on(self, journey: Journey) -> list[Flight]:
-        return self._flights.search(*journey) if self._flights else []
 
     def _can_stay(self, city: str) -> bool:
         rooms = (self.database.places(ACCOMMODATIONS) or {}).get(city, NO_PLACES).rows

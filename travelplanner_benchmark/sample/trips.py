@@ -5,8 +5,6 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from travelplanner_metric.data import (
-    FIELDS,
-    MEALS,
     ROOM_TYPES,
     SELF_DRIVING,
     TAXI,
@@ -19,6 +17,7 @@ from travelplanner_metric.data import (
     road_line,
 )
 
+from ..solver import PlannedDay, write_plan
 from . import world
 
 
@@ -120,28 +119,23 @@ def budget_for(trip: SampleTrip) -> int:
 
 
 def solve(trip: SampleTrip) -> tuple[list[dict[str, Any]], float]:
-    """A plan that passes every check, and its cost."""
-    plan: list[dict[str, Any]] = []
-    cost = 0.0
-
-    def add_day(current_city: str, **entries: str) -> None:
-        plan.append({"day": len(plan) + 1, "current_city": current_city, **dict.fromkeys(FIELDS, "-"), **entries})
-
+    """A plan that passes every check, and its cost. The stored rows hold these, so the solver's can't replace them."""
+    days, cost = [], 0.0
     for origin, city, date in trip.legs:
         transport, fare = _journey(trip, origin, city, date)
         cost += fare
         if city == trip.org:
-            add_day(leg_text((origin, city)), transportation=transport)
+            days.append(PlannedDay((origin, city), transport))
             continue
         bed, meals = _lodging(trip, city), _meals(trip, city)
         cost += 2 * bed.price * math.ceil(trip.people / bed.maximum_occupancy)
         cost += trip.people * sum(meal.average_cost for meal in meals)
         stay = place_line(bed)
         first_dinner, *day_of_meals = map(place_line, meals)
-        sights = "".join(f"{place_line(sight)};" for sight in world.attractions(city)[:2])
-        add_day(leg_text((origin, city)), transportation=transport, dinner=first_dinner, accommodation=stay)
-        add_day(city, attraction=sights, accommodation=stay, **dict(zip(MEALS, day_of_meals, strict=True)))
-    return plan, cost
+        sights = list(map(place_line, world.attractions(city)[:2]))
+        days.append(PlannedDay((origin, city), transport, [None, None, first_dinner], (), stay))
+        days.append(PlannedDay((city,), None, day_of_meals, sights, stay))
+    return write_plan(days), cost
 
 
 def _journey(trip: SampleTrip, origin: str, destination: str, date: str) -> tuple[str, float]:

@@ -34,6 +34,7 @@ def test_the_demo_needs_no_network_no_cache_and_no_settings(tmp_path):
     assert re.search(r"Final pass rate +44\.4%.* 4/9", done.stdout)
     assert 'lunch "The Gilded Turnip, Brindlemoor" is not in the sandbox' in done.stdout
     assert "queries:sample-validation" in done.stdout
+    assert len(re.findall(r"\$[\d,]+ of \$[\d,]+, starting with: \w", done.stdout.partition("New queries")[2])) == 3
     assert os.listdir(folder) == ["travelplanner-demo.html"]
     assert "This is the invented sample" in (folder / "travelplanner-demo.html").read_text("utf-8")
 

@@ -1,0 +1,97 @@
+"""`make_query`"""
+
+import datetime
+import re
+
+import pytest
+from tiny_worlds import ASH, DATES, ELM, HOME, STATE, plain_tables, room, write_tables
+
+from travelplanner_benchmark import make_query, planning_prompt, solve
+from travelplanner_benchmark.dataset import GENERATED
+from travelplanner_metric import InputError, judge, score
+from travelplanner_metric.data import read_query
+
+TRIP = {"org": "Quillhaven", "dest": "Verrow", "dates": ("2031-05-02", "2031-05-06"), "budget": 3000}
+
+
+def test_a_complete_row_that_can_be_solved(sample_database):
+    made = make_query(**TRIP, people_number=3, local_constraint={"house rule": "pets", "cuisine": ["Indian"]})
+    row = made.row
+    assert (made.solvable, made.reason, list(row)) == (True, None, list(GENERATED))
+    assert (row["days"], row["visiting_city_number"], row["level"], row["budget"]) == (5, 2, "hard", 3000)
+    assert all(word in row["query"] for word in ("Quillhaven", "Verrow", "$3,000", "pets", "Indian"))
+    assert len(row["reference_information"]) == 15
+    assert row["query"] in planning_prompt(row)
+    assert row["optimal_cost"] == solve(row).cost == solve(row, database=sample_database).cost
+    result = score([row["solution_days"]], [row], rules="strict", database="reference")
+    assert result["final_pass_rate"] == 1
+    assert "generated" in result["signature"]
+
+
+def test_a_row_s_own_labels_and_cities_give_its_reference_information(sample_rows):
+    names = ("org", "dest", "dates", "days", "budget", "people_number", "visiting_city_number", "local_constraint")
+    for row in sample_rows["validation"]:
+        made = make_query(**{name: row[name] for name in names}, cities=read_query(row).reference.cities)
+        assert made.solvable
+        assert made.row["raw_reference_information"] == row["raw_reference_information"]
+        assert (read_query(made.row).digest, made.row["level"]) == (read_query(row).digest, row["level"])
+
+
+def test_the_reason_gives_the_least_budget_and_that_budget_does():
+    made = make_query(**{**TRIP, "budget": 100})
+    assert (made.solvable, made.row["solution_days"], made.row["optimal_cost"]) == (False, None, None)
+    least = int(re.search(r"the least that would do is \$(\d+)", made.reason)[1])
+    assert [make_query(**{**TRIP, "budget": budget}).solvable for budget in (least - 1, least)] == [False, True]
+
+
+def test_a_query_with_no_plan_at_any_budget_is_still_a_whole_row():
+    made = make_query(**TRIP, local_constraint={"cuisine": ["Martian"]})
+    assert not made.solvable
+    assert "Martian" in made.reason and "Martian" in made.row["query"]
+    assert len(made.row["reference_information"]) == 15
+
+
+def test_the_route_may_need_another_split_of_the_nights(tmp_path):
+    tables = {**plain_tables(), "accommodations": [room("Three nights", 9, nights=3), room("Inn", 9, city=ELM)]}
+    trip = {"org": HOME, "dest": STATE, "dates": DATES[:5], "budget": 900, "database": write_tables(tmp_path, tables)}
+    row = make_query(**trip).row
+    assert sum("Three nights" in day["accommodation"] for day in row["solution_days"]) == 3
+    assert judge(row["solution_days"], row, rules="strict", database="reference").passed
+    assert ASH in read_query(row).reference.cities
+
+
+@pytest.mark.parametrize(("days", "dest"), [(2, "Vexley"), (4, "Orrinshire"), (6, "Orrinshire")])
+def test_lengths_that_the_benchmark_lacks(days, dest):
+    made = make_query("Quillhaven", dest, [datetime.date(2031, 5, 1), datetime.date(2031, 5, days)], budget=9000)
+    assert (made.solvable, len(made.row["solution_days"])) == (True, days)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            {"org": "Quilhaven", "dest": "Vexley", "dates": ["2031-05-02", "2031-05-04"]},
+            '"Quilhaven", which is not a city',
+        ),
+        ({"dest": "Vexley"}, "5-day trip dest is a state"),
+        ({"dates": ["2031-05-02", "2031-05-04"]}, "3-day trip dest is a city"),
+        ({"dates": "2031-05-02"}, "first and last"),
+        ({"dates": ["2031-05-06", "2031-05-02"]}, "lasts 2 to 7 days"),
+        ({"dates": ["2031-05-02", "2031-05-03", "2031-05-06"]}, "not consecutive"),
+        ({"dates": ["5/2/2031", "5/6/2031"]}, "YYYY-MM-DD"),
+        ({"days": 7}, "the dates make 5"),
+        ({"budget": 99.5}, "budget must be a whole number"),
+        ({"budget": 10**30}, "budget must be a whole number"),
+        ({"people_number": 0}, "people_number must be a whole number from 1"),
+        ({"visiting_city_number": 4}, "at most 3"),
+        ({"cities": ["Ullswick", "Vexley"]}, "cities must be 2 different ones of Brindlemoor"),
+        ({"cities": ["Ullswick", "Ullswick"]}, "cities must be 2 different"),
+        ({"local_constraint": {"house_rule": "dragons"}}, "dragons"),
+        ({"local_constraint": {"cuisine": "Indian"}}, "list of strings"),
+        ({"level": "brutal"}, "easy, medium, hard"),
+        ({"database": "reference"}, "made from a database"),
+    ],
+)
+def test_labels_that_name_no_trip(change, message):
+    with pytest.raises(InputError, match=message):
+        make_query(**{**TRIP, **change})
