@@ -9,6 +9,7 @@ from travelplanner_metric.data import FLIGHT, MEALS, SELF_DRIVING, TAXI
 from ..solver import Booking, Fare, Meal, Offers, PlannedDay, Room
 from .world import NIGHTS_IN_A_CITY, Journey
 
+_BREAKFAST, _LUNCH, _DINNER = range(len(MEALS))
 _SIGHTS_IN_TOWN = 2
 # A planner takes the cheapest of this many offers, seen at random. With these, budgets are as loose as the benchmark's.
 _OFFERS_COMPARED = {"easy": (1, 1, 2, 4), "medium": (1, 1, 2, 4), "hard": (2, 4, 8)}
@@ -48,21 +49,20 @@ class Planner:
         meals = [[*day.meals, *[None] * (len(MEALS) - len(day.meals))] for day in booking.days]
         eaten = {text for texts in meals for text in texts}
         cost, official_cost = booking.cost, booking.official_cost
-        # Dinners come first, so that a tight budget is spread over the days.
-        for slot in reversed(range(len(MEALS))):
-            for day, texts in zip(booking.days, meals, strict=True):
-                if texts[slot] is not None:
-                    continue
-                affordable = [
-                    meal
-                    for meal in self._offers.meals(self._away(day)[0 if slot == 0 else -1])
-                    if cost + meal.cost <= budget and official_cost + meal.official_cost <= budget
-                    if meal.text not in eaten
-                ]
-                if affordable:
-                    meal = self._pick(affordable)
-                    texts[slot], cost, official_cost = meal.text, cost + meal.cost, official_cost + meal.official_cost
-                    eaten.add(meal.text)
+        for number, slot in _meals_by_need(len(meals)):
+            if meals[number][slot] is not None:
+                continue
+            affordable = [
+                meal
+                for meal in self._offers.meals(self._away(booking.days[number])[0 if slot == _BREAKFAST else -1])
+                if cost + meal.cost <= budget and official_cost + meal.official_cost <= budget
+                if meal.text not in eaten
+            ]
+            if affordable:
+                meal = self._pick(affordable)
+                meals[number][slot] = meal.text
+                eaten.add(meal.text)
+                cost, official_cost = cost + meal.cost, official_cost + meal.official_cost
         days = zip(booking.days, meals, self._sights(booking.days), strict=True)
         return Booking([day._replace(meals=texts, attractions=seen) for day, texts, seen in days], cost, official_cost)
 
@@ -118,3 +118,10 @@ class Planner:
             if left := unseen[cities[number]]:
                 sights[number].append(left.pop(self._random.randrange(len(left))))
         return sights
+
+
+def _meals_by_need(days: int) -> list[tuple[int, int]]:
+    """Each meal's day and slot, in the order in which a tight budget buys them."""
+    could_be_at_home = [(0, _BREAKFAST), (days - 1, _DINNER)]
+    meals = [(day, slot) for slot in (_DINNER, _BREAKFAST, _LUNCH) for day in range(days)]
+    return sorted(meals, key=lambda meal: meal in could_be_at_home)

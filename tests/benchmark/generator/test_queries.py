@@ -75,8 +75,9 @@ def test_the_budget_is_the_solution_s_cost_rounded_up(made):
 
 def test_travel_days_have_sights_and_meals(made):
     days = [day for row in made[0] for day in row["solution_days"][::2]]
-    for name in ("attraction", *MEALS):  # a few cities have too few for every day
-        assert statistics.mean(day[name] != "-" for day in days) > 0.95
+    # A few cities have too few for every day.
+    assert statistics.mean(day["attraction"] != "-" for day in days) > 0.98
+    assert statistics.mean(day[name] != "-" for day in days for name in MEALS) > 0.95
 
 
 def test_the_labels_keep_the_benchmark_s_rules(made):
