@@ -1,6 +1,7 @@
 import evaluate
 import pytest
 from loopback_hub import TOKEN, Repo
+from manual import ON_THE_HUB, PAGES, blocks
 from pushed import assert_a_stranger_gets_our_scores, push
 from support import edit_cell
 
@@ -28,6 +29,17 @@ def test_a_push_is_one_commit_each_and_loads_without_the_project(hub, sample, py
         "metadata/parse_errors.parquet",
     }
     assert_a_stranger_gets_our_scores(hub, sample, python=pytestconfig.getoption("--bare-python"))
+
+
+def test_the_manuals_examples_run_after_a_push(hub, pytestconfig):
+    examples = [code for page in PAGES for code in blocks(page, "python") if ON_THE_HUB in code]
+    assert len(examples) >= 2
+    push(hub)
+    code = "\n".join(["import datasets; datasets.config.USE_PARQUET_EXPORT = False", *examples])
+    status, output, errors = hub.run(
+        "-c", code.replace("NAMESPACE", "someone"), python=pytestconfig.getoption("--bare-python")
+    )
+    assert (status, "queries:sample-train" in output) == (0, True), errors
 
 
 def test_a_second_push_writes_nothing(hub):
