@@ -1,8 +1,7 @@
 """The sole-planning prompt. It gives the answer's form and no hint about the checks, which upstream forbids."""
 
 from travelplanner_metric.core import InputError
-from travelplanner_metric.data import LAYOUTS, Request, Row, read_request
-from travelplanner_metric.data.reference import read_content, read_subject
+from travelplanner_metric.data import LAYOUTS, Request, Row, read_content, read_request, read_subject
 
 from .compact_text import compact_table
 

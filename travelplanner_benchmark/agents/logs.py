@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from travelplanner_metric.core import InputError, listed, warn
 from travelplanner_metric.data import Request
-from travelplanner_metric.inputs import Entry, SubmissionFile, Undelivered
-from travelplanner_metric.inputs.selection import select_rows
+from travelplanner_metric.inputs import Entry, SubmissionFile, Undelivered, select_rows
 
 from .analysis import analyse_episodes
 from .faults import fault_warnings, faults_of

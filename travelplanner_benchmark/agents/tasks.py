@@ -29,7 +29,7 @@ from travelplanner_benchmark.environment import (
 from travelplanner_metric.constraints import RuleSet, rule_set
 from travelplanner_metric.core import InputError, listed, quoted
 from travelplanner_metric.data import read_query
-from travelplanner_metric.inputs.selection import select_rows
+from travelplanner_metric.inputs import select_rows
 from travelplanner_metric.scoring import warn_of_other_tables
 
 TASK_VERSION = 3  # raise it whenever a default prompt or an agent's loop changes

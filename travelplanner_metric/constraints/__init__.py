@@ -7,7 +7,7 @@ from .days import NO_LEG, Day
 from .failures import Failure, NotText
 from .hard import BANNED_WORDS
 from .route import LONGEST_CITY_TRIP
-from .rule_set import Asked, Heading, RuleSet, rule_set
+from .rule_sets import Asked, Heading, RuleSet, rule_set
 from .rules import OFFICIAL, RULE_SETS, STRICT
 from .trip import Trip
 

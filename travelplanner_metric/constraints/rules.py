@@ -10,7 +10,7 @@ from . import commonsense, hard, paper, strict
 from .bill import Bill
 from .constraint import Constraint
 from .failures import Failures
-from .rule_set import BUILT_IN, RuleSet
+from .rule_sets import BUILT_IN, RuleSet
 from .strict_trip import StrictTrip
 from .trip import Trip
 
