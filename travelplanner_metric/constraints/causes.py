@@ -15,7 +15,7 @@ Cause = tuple[str, str]
 NOT_IN_SANDBOX = "is not in the sandbox"
 
 _UNCONFIRMED = "can't be confirmed without the database"
-_TEXT_AFTER_THE_CITY = "has text after its city"
+TEXT_AFTER_THE_CITY = "has text after its city"
 _NEAR_MISS = 0.85  # difflib's ratio: about one letter in seven may be wrong
 _LONGEST_ENTRY = 400  # characters. No more of an entry is searched for its cause
 _MOST_WORDS_IN_A_CITY = 6
@@ -50,7 +50,7 @@ def why_no_place(sandbox: Sandbox, kind: str, text: str) -> Cause:
 def why_no_city(sandbox: Sandbox, city: str) -> Cause:
     known = sandbox.cities_at_hand()
     if start := next((start for start in _starts(city) if start in known), None):
-        return _TEXT_AFTER_THE_CITY, f"{quoted(city)} is read as the city, so end it at {quoted(start)}"
+        return TEXT_AFTER_THE_CITY, f"{quoted(city)} is read as the city, so end it at {quoted(start)}"
     if close := _closest(city, {name: name for name in known}, _NEAR_MISS):
         return "misspells a city", f"{quoted(city)} should be {quoted(close)}"
     asked = sandbox.unmarked()
@@ -102,7 +102,7 @@ def _text_after_the_city(by_city: Mapping[str, Listing[Any]], text: str) -> Caus
     for name, city in _names_before_a_city(by_city, text):
         if name and by_city[city].matches(name):
             return (
-                _TEXT_AFTER_THE_CITY,
+                TEXT_AFTER_THE_CITY,
                 f"{quoted(read_as_city)} is read as the city, so write {quoted(f'{name}, {city}')}",
             )
     for name, city in _names_before_a_city(by_city, text):

@@ -107,7 +107,8 @@ class RuleSet:
 
     @cached_property
     def gates(self) -> tuple[str, ...]:
-        return ("within_sandbox", "complete_information")
+        # Under the strict rules, a plan that never makes the trip is not within its budget.
+        return ("within_sandbox", "complete_information", *(["reasonable_city_route"] if self.base == "strict" else []))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

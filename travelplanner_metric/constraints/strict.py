@@ -1,32 +1,40 @@
-"""What the strict rules add to the official check of each name."""
+"""What the strict rules add to the official check of each name. `grammar.py` has the forms that they allow."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby, pairwise
 from typing import Any
 
-from ..core import quoted
+from ..core import quoted, whole_number
 from ..data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
     FLIGHT,
     PLAN_FIELDS,
     RESTAURANTS,
+    UNUSED_DAY,
     billed_mode,
     flight_number,
+    is_blank,
     is_filled,
+    place_line,
     split_place,
     squeezed,
 )
 from .bill import Bill
+from .causes import TEXT_AFTER_THE_CITY, Cause
 from .commonsense import OTHER_CITY, conflicts_of_modes, missing_entries, too_short_a_stay, too_sparse
 from .days import Day
 from .failures import Failure, Failures
+from .grammar import CITY_OF_PLACE, JOURNEY_OF, STOPS_OF, Stop, is_a_form_of
 from .hard import banned_journeys
 from .route import LONGEST_CITY_TRIP
 from .strict_trip import StrictTrip
 
 _WORD = re.compile(r"\w{3,}")
+_NUMBER_KEYS = ("day", "days")
+_KEYS = frozenset((*_NUMBER_KEYS, *PLAN_FIELDS))
+_JOURNEY_FORM = 'write "Flight Number: F..., from A to B", "Self-driving, from A to B" or "Taxi, from A to B"'
 
 
 def reasonable_city_route(trip: StrictTrip) -> Failures:
@@ -41,6 +49,8 @@ def reasonable_city_route(trip: StrictTrip) -> Failures:
     for day in trip.days:
         if len(day.cities) == 2 and day.cities[0] == day.cities[1]:
             yield day.fail("current_city", "travels from a city to itself")
+        if day.cities and (cause := _wrong_current_city(trip, day)):
+            yield day.fail("current_city", *cause)
     if query.days <= LONGEST_CITY_TRIP and not any(query.dest in day.cities for day in trip.days):
         yield first.fail("current_city", "starts a trip that never visits the destination", query.dest)
 
@@ -81,17 +91,11 @@ def within_current_city(trip: StrictTrip) -> Failures:
 
 def within_sandbox(trip: StrictTrip) -> Failures:
     for day in trip.days:
-        mode = billed_mode(day.transport or "")
-        if len(day.cities) == 2 and mode is None:
-            yield day.fail("transportation", "is not a numbered flight, self-driving or a taxi")
-        if mode == FLIGHT and not trip.flight_that_day(day):
-            yield _wrong_day(trip, day)
+        if failure := _wrong_transport(trip, day):
+            yield failure
         for kind, field, text in day.places:
-            row = trip.resolved[kind][text]
-            if row is None:
-                yield Failure(day.number, field, text, "doesn't single out one place in the sandbox")
-            elif problem := _misnamed(text, row.name):
-                yield Failure(day.number, field, text, problem)
+            if cause := _wrong_place(trip, kind, text):
+                yield Failure(day.number, field, text, *cause)
 
 
 def complete_information(trip: StrictTrip) -> Failures:
@@ -99,6 +103,10 @@ def complete_information(trip: StrictTrip) -> Failures:
     for day in trip.days:
         if len(day.cities) == 1 and not any(trip.resolved[ATTRACTIONS][text] for text in day.attractions):
             yield day.fail("attraction", "names no known attraction on a day without travel")
+        yield from _stray_keys(day)
+    for number, values in enumerate(trip.later_days, trip.query.days + 1):
+        if not _is_padding(values):
+            yield Failure(number, None, None, "this day is past the end of the trip", f"it has {trip.query.days} days")
     counted = (
         value
         for day in trip.days
@@ -124,20 +132,86 @@ def _repeated_rows(places: list[tuple[int, str, str]], rows: Mapping[str, Any], 
             seen.add(row)
 
 
+def _stray_keys(day: Day) -> Failures:
+    for key, value in day.values.items():
+        if key not in _KEYS:
+            yield Failure(day.number, None, key, "is not a field of a day", "remove it")
+        elif key in _NUMBER_KEYS and value is not None and _day_number(value) != day.number:
+            yield Failure(day.number, key, value, "is not the day's number", "days run from 1")
+
+
+def _day_number(value: object) -> int | None:
+    """2, "2" and "Day 2" are all 2."""
+    return whole_number(value.strip().lower().removeprefix("day") if isinstance(value, str) else value)
+
+
+def _is_padding(values: object) -> bool:
+    """`{}`, or upstream's sentence for an unused day with nothing else said."""
+    if not isinstance(values, Mapping):
+        return isinstance(values, str) and values == UNUSED_DAY
+    said = [value for key, value in values.items() if not (key in _NUMBER_KEYS and _day_number(value))]
+    said = [value for value in said if not _is_empty(value)]
+    is_unused = bool(said) and all(isinstance(value, str) and value == UNUSED_DAY for value in said)
+    return not values or (is_unused and values.keys() <= _KEYS)
+
+
+def _wrong_current_city(trip: StrictTrip, day: Day) -> Cause | None:
+    stops = STOPS_OF[day.values["current_city"]]
+    if tuple([stop.city for stop in stops]) != day.cities:
+        return "has other text than its cities", 'write "City" or "from City to City"'
+    return _wrong_state(trip, stops)
+
+
+def _wrong_transport(trip: StrictTrip, day: Day) -> Failure | None:
+    if len(day.cities) == 1 and not is_blank(day.values.get("transportation", "")):
+        return day.fail("transportation", "is given on a day without travel", 'write "-"')
+    if len(day.cities) != 2:
+        return None
+    mode = billed_mode(day.transport or "")
+    if mode is None:
+        return day.fail("transportation", "is not a numbered flight, self-driving or a taxi")
+    journey = JOURNEY_OF[day.transport or ""]
+    if journey is None or tuple([stop.city for stop in journey.stops]) != day.transport_leg():
+        return day.fail("transportation", "is not one mode followed by the day's leg", _JOURNEY_FORM)
+    if journey.stray_text:
+        return day.fail("transportation", "has other text than figures after its leg", quoted(journey.stray_text))
+    if cause := _wrong_state(trip, journey.stops):
+        return day.fail("transportation", *cause)
+    return _wrong_day(trip, day) if mode == FLIGHT and not trip.flight_that_day(day) else None
+
+
 def _wrong_day(trip: StrictTrip, day: Day) -> Failure:
     dates = [flight.date for flight in trip.sandbox.flights(flight_number(day.transport or "") or "")]
     detail = f"it leaves on {' and '.join(dates[:3])}, and this day is {quoted(trip.query.dates[day.number - 1])}"
     return day.fail("transportation", "is a real flight on another day", detail)
 
 
-def _misnamed(text: str, row_name: str) -> str | None:
+def _wrong_place(trip: StrictTrip, kind: str, text: str) -> Cause | None:
+    row = trip.resolved[kind][text]
+    if row is None:
+        return "doesn't single out one place in the sandbox", "write its whole name"
+    written, _, after = text.rpartition(",")
+    if written != row.name and (problem := _misnamed(written, row.name)):
+        return problem, f"write {quoted(place_line(row))}"
+    stop = CITY_OF_PLACE[after]
+    if stop is None or stop.city != row.city:
+        return TEXT_AFTER_THE_CITY, f"write {quoted(place_line(row))}"
+    return None if stop.state is None else _wrong_state(trip, [stop])
+
+
+def _misnamed(written: str, name: str) -> str | None:
     """Catches text that resolves to a row but wouldn't lead a traveller there."""
-    written = text.rpartition(",")[0]
-    if written == row_name:
-        return None
-    written, name = squeezed(written), squeezed(row_name)
-    if written not in name:
+    if squeezed(written) not in squeezed(name):
         return "hides another name before a line break"
-    if 2 * len(written) < len(name) and set(_WORD.findall(written)).isdisjoint(_WORD.findall(name)):
-        return "gives too little of the place's name"
+    shares_a_word = not set(_WORD.findall(written)).isdisjoint(_WORD.findall(name))
+    is_a_scrap = 2 * len(squeezed(written)) < len(squeezed(name)) and not shares_a_word
+    return "gives too little of the place's name" if is_a_scrap or not is_a_form_of(written, name) else None
+
+
+def _wrong_state(trip: StrictTrip, stops: Iterable[Stop]) -> Cause | None:
+    for city, written in stops:
+        if written is not None and written.strip() != (state := trip.sandbox.state_of(city)):
+            if state is None:
+                return "has brackets after a city whose state isn't known", f"write {quoted(city)} alone"
+            return "has brackets that don't hold the city's state", f"{city} is in {state}"
     return None

@@ -1,0 +1,115 @@
+"""The forms that the strict rules allow. Every word of a passing plan is accounted for by one of them.
+
+Nothing here looks anything up: whether a city, a state or a name is the right one is for `strict.py` to say.
+"""
+
+import re
+from typing import NamedTuple
+
+from ..core import Memo
+from ..data import squeezed
+
+_LONGEST_TEXT = 400  # characters. No allowed form is longer, and the limit bounds the patterns' work
+_FEWEST_WORDS_OF_A_NAME = 2
+
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
+_PRICE = rf"\$?\ ?{_NUMBER} (?:\ ?(?:usd|dollars))? (?:(?:\ ?/\ ?|\ per\ )(?:person|night|car))?"  # $90 per night
+_CLOCK = r"(?:[0-9]{4}-[0-9-]{5}\ )? [0-9]{1,2}(?::[0-9]{2}){0,2} (?:\ ?[ap]\.?m\.?)?"  # 9:05 PM
+_DURATION = rf"(?:{_NUMBER}\ ?(?:hours?|hrs?|h|minutes?|mins?|m)\ ?){{1,2}}"  # 2 hours 5 mins
+_DISTANCE = rf"{_NUMBER} (?:\ ?(?:km|kilomet(?:er|re)s|miles|mi))?"  # 1,204 km
+
+_FIGURES = re.compile(
+    rf"""
+    (?: [,;(\ ]+ (?: (?:departure|arrival)(?:\ time)? :?\ ? (?:{_CLOCK}|-)      # , Departure Time: 10:05
+                   | duration                         :?\ ? (?:{_DURATION}|{_CLOCK}|-)  # , duration: 2 hours 5 mins
+                   | distance                         :?\ ? (?:{_DISTANCE}|-)   # , distance: 1,204 km
+                   | (?:cost|price)                   :?\ ? (?:{_PRICE}|-)      # , cost: $60
+                 ) \)?
+    )* [,;.\ ]*
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_MODE = re.compile(
+    r"""
+    (?: flight\ number:\ \w+   # Flight Number: F9000001
+      | self-driving
+      | taxi
+    ) [,:;\ -]+ (?=from\ )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_STOP = r"([^(),]+?) (?:\(([^()]*)\))?"  # Vexley, or Vexley(Verrow)
+_TOWN = re.compile(_STOP, re.VERBOSE)
+_LEG = re.compile(rf"from\ {_STOP} \ to\ {_STOP} (,.*)?", re.VERBOSE)  # from Vexley to Ullswick, and the rest
+_AFTER_THE_NAME = re.compile(
+    rf"""
+    ([^()]+?)                                                 # Vexley
+    (?: \ ? \( ([^()0-9]*) \) )?                              # (Verrow)
+    (?: \ ? \( (?:average\ )?(?:cost|price):?\ ?{_PRICE} \) )?  # (Price: 90/night)
+    (?:(?<=\))\.)?
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_BETWEEN_END_PUNCTUATION = re.compile(r"[^\W_](?:.*[^\W_])?")
+
+
+class Stop(NamedTuple):
+    city: str
+    state: str | None  # as written in brackets
+
+
+class Journey(NamedTuple):
+    stops: tuple[Stop, Stop]
+    stray_text: str  # what follows the leg and is no figure under a known label
+
+
+def _read_current_city(text: str) -> tuple[Stop, ...]:
+    """Empty unless the text is `City` or `from City to City`."""
+    text = _tidy(text)
+    if "from" not in text:
+        return (Stop(*town.groups()),) if (town := _TOWN.fullmatch(text)) else ()
+    leg = _LEG.fullmatch(text)
+    return (Stop(leg[1], leg[2]), Stop(leg[3], leg[4])) if leg and not leg[5] else ()
+
+
+def _read_journey(text: str) -> Journey | None:
+    """None unless the text begins with one mode and a leg."""
+    text = _tidy(text)
+    mode = _MODE.match(text)
+    leg = mode and _LEG.fullmatch(text, mode.end())
+    if not leg:
+        return None
+    rest = leg[5] or ""
+    figures = _FIGURES.match(rest)
+    return Journey((Stop(leg[1], leg[2]), Stop(leg[3], leg[4])), rest[figures.end() :] if figures else rest)
+
+
+def _read_city_of_place(text: str) -> Stop | None:
+    """What follows a place's last comma. None unless it is a city, perhaps with a state or a labelled price."""
+    found = _AFTER_THE_NAME.fullmatch(_tidy(text))
+    return Stop(*found.groups()) if found else None
+
+
+STOPS_OF = Memo(_read_current_city)
+JOURNEY_OF = Memo(_read_journey)
+CITY_OF_PLACE = Memo(_read_city_of_place)
+
+
+def is_a_form_of(written: str, name: str) -> bool:
+    """Whether the text is the whole name, its last line, or its first two or more words."""
+    written = _bare(written)
+    if written in (_bare(name), _bare(name.rpartition("\n")[2])):
+        return True
+    words = name.split()
+    starts = (_bare(" ".join(words[:count])) for count in range(_FEWEST_WORDS_OF_A_NAME, len(words)))
+    return len(written.split()) >= _FEWEST_WORDS_OF_A_NAME and written in starts
+
+
+def _tidy(text: str) -> str:
+    return squeezed(text) if len(text) <= _LONGEST_TEXT else ""
+
+
+def _bare(text: str) -> str:
+    """Without runs of whitespace, and without punctuation at its ends."""
+    found = _BETWEEN_END_PUNCTUATION.search(squeezed(text))
+    return found[0] if found else ""
