@@ -3,6 +3,7 @@
 from .constraints import Constraint, RuleSet
 from .core import RELEASE as __version__
 from .core import InputError, TravelPlannerWarning
+from .data import plan_schema
 from .inputs import read_submission
 from .parsing import parse_plan
 from .reward import Reward
@@ -19,6 +20,7 @@ __all__ = [
     "__version__",
     "judge",
     "parse_plan",
+    "plan_schema",
     "read_submission",
     "score",
     "violations",

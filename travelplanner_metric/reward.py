@@ -1,56 +1,94 @@
-"""A reward for reinforcement learning, computed from the same verdicts as the rates."""
+"""A reward for reinforcement learning, computed from the same checks as the rates."""
 
 import math
 import os
-import re
 import threading
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from .constraints import Trip, rule_set
+from .constraints import RuleSet, Trip, rule_set
 from .core import InputError, quoted, warn
-from .data import COLUMNS, MEALS, Query, Row, read_query
-from .inputs import BatchReader, Reading, as_sequence, iter_rows, read_prediction, require_equal_lengths
-from .sandbox import ROW_ALONE, Database, open_database
-from .scoring import RATES, judge_reading, plan_counts, read_trip, shape_faults
+from .data import COLUMNS, Query, Request, Row, read_query
+from .inputs import (
+    BatchReader,
+    Reading,
+    as_sequence,
+    looks_cut_off,
+    read_prediction,
+    read_queries,
+    require_equal_lengths,
+)
+from .parsing import Parsed, parse_answer, parse_json_answer
+from .sandbox import ROW_ALONE, Database, DatabaseOption, open_database
+from .scoring import (
+    RATES,
+    dense_reward,
+    is_more_than_a_skeleton,
+    judge_trip,
+    makes_the_trip,
+    plan_counts,
+    read_trip,
+    shape_faults,
+    warn_of_other_tables,
+)
 
+DENSE = "dense"
 PRESETS = {
     "sum": dict.fromkeys(RATES[1:], 1.0),
     "macro": dict.fromkeys(("commonsense_macro_pass_rate", "hard_macro_pass_rate", "final_pass_rate"), 1.0),
     "final": {"final_pass_rate": 1.0},
+    DENSE: {DENSE: 1.0},
 }
+ANSWER_FORMS = ("any", "json")
 
-_PLACE_FIELDS = (*MEALS, "attraction", "accommodation")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+# A policy's answers grow as it trains, so only the latest ones are looked at.
+_ANSWERS_WATCHED = 200
+_CUT_OFF_SHARE_TO_WARN_OF = 0.2
+_FEWEST_CUT_OFF_TO_WARN_OF = 4
+
 _COUNTING = threading.Lock()
 
 
 class Reward:
-    """A weighted sum of one plan's rates. Put it in TRL's `reward_funcs`, or call `score_answer`.
+    """One plan's reward. Put it in TRL's `reward_funcs`, or call `score_answer`.
 
     Args:
-        weights: "sum", "macro", "final", or a weight for each rate that should count, by its name.
-        rules: "strict", "official" or "paper".
+        weights: "dense", "sum", "macro", "final", or a weight for each term that should count: a rate's name,
+            a constraint's name or "dense".
+        rules: "strict", "official", "paper" or a `RuleSet` of your own.
         database: A folder, upstream's zip or "reference". Default: `TRAVELPLANNER_DATABASE`, else the row alone.
             It is settled here, and nothing is ever downloaded.
+        answers: "any" reads a plan out of any text. "json" takes only a JSON plan, exactly as it is written.
 
     Attributes:
         answers: How many answers this object has scored in this process.
         unverified: How many of them had a look-up that nothing at hand could settle.
+        cut_off: How many of them looked cut off by a token limit.
     """
+
+    # On the class, so that a reward pickled before they existed has them too.
+    answer_form = "any"
+    cut_off = 0
+    _lately_cut_off = 0
+    _has_warned_of_cuts = False
 
     def __init__(
         self,
         weights: str | Mapping[str, float] = "sum",
         *,
-        rules: str = "strict",
+        rules: str | RuleSet = "strict",
         database: str | os.PathLike[str] | None = None,
+        answers: str = "any",
     ) -> None:
-        self.weights = _read_weights(weights)
-        self.rules = rule_set(rules).name
+        chosen = rule_set(rules)
+        self.weights = _read_weights(weights, chosen)
+        self.rules: str | RuleSet = chosen.name if chosen.is_built_in else chosen
+        if answers not in ANSWER_FORMS:
+            raise InputError(f'answers is {quoted(answers)}. Use "any", or "json" to take only a JSON plan.')
+        self.answer_form = answers
         # TRL logs each reward under this name.
-        self.__name__ = f"travelplanner_{rules}_{weights if isinstance(weights, str) else 'weighted'}"
+        self.__name__ = f"travelplanner_{chosen.name}_{weights if isinstance(weights, str) else 'weighted'}"
         self._implicit = database is None or database == "auto"
         if self._implicit or database is None:
             database = os.environ.get("TRAVELPLANNER_DATABASE") or "reference"
@@ -69,19 +107,24 @@ class Reward:
                 "Reward needs the benchmark's columns as keyword arguments: reward(completions, **rows[:8]). "
                 "In TRL, keep them in the dataset and leave remove_unused_columns=False."
             )
-        rows = list(iter_rows({name: columns[name] for name in COLUMNS if name in columns}))
+        labels = rule_set(self.rules).labels
+        queries = read_queries({name: columns[name] for name in (*COLUMNS, *labels) if name in columns}, labels)
         completions = as_sequence(completions)
-        require_equal_lengths(len(completions), len(rows))
-        tables, reader = self._tables(), BatchReader()
-        pairs = zip(completions, map(read_query, rows), strict=True)
+        require_equal_lengths(len(completions), len(queries))
+        tables, reader = self._tables(), BatchReader(self._parse)
+        pairs = zip(completions, queries, strict=True)
         rewards = [self._score(reader.read(answer, query), query, tables) for answer, query in pairs]
         reader.warn()
         return rewards
 
-    def score_answer(self, answer: Any, row: Row) -> float:
-        """The reward for one answer: text, chat messages or a list of days."""
-        query = read_query(row)
-        return self._score(read_prediction(answer, query), query, self._tables())
+    def score_answer(self, answer: Any, row: Row | Request | str, *, database: DatabaseOption | None = None) -> float:
+        """The reward for one answer: text, chat messages or a list of days.
+
+        `database` replaces this reward's own, for an environment that must judge by the tables that it showed.
+        """
+        query = read_query(row, labels=rule_set(self.rules).labels)
+        tables = self._tables() if database is None else open_database(database)
+        return self._score(read_prediction(answer, query, self._parse), query, tables)
 
     def _tables(self) -> Database:
         tables = open_database(self.database, implicit=self._implicit)
@@ -92,22 +135,34 @@ class Reward:
             )
         return tables
 
+    def _parse(self, text: str, request: Request) -> Parsed:
+        parsed = parse_json_answer(text) if self.answer_form == "json" else parse_answer(text, request)
+        if looks_cut_off(text, parsed.days, request):
+            self._count_a_cut()
+        return parsed
+
     def _score(self, reading: Reading, query: Query, tables: Database) -> float:
         rules = rule_set(self.rules)
-        rules.require_labels(query)
-        counts = not shape_faults(reading.plan, query) and _is_an_attempt(read_trip(reading.plan, query, rules, tables))
-        verdict = judge_reading(reading, query, rules, tables) if counts else None
-        self._count(verdict is not None and verdict.unverified)
-        if verdict is None:
+        rules.asked_by(query)  # a row that lacks a label raises, whatever the answer
+        if query.origin:
+            warn_of_other_tables([query], tables, once=True)
+        if shape_faults(reading.plan, query) or not reading.plan:
+            self._count(unverified=False)
             return 0.0
-        rates = zip(RATES, plan_counts(verdict), strict=True)
-        return sum(self.weights.get(rate, 0.0) * (passed / out_of) for rate, (passed, out_of) in rates)
+        trip = read_trip(reading.plan, query, rules, tables)
+        terms = _verdict_terms(trip, rules) if self.weights.keys() != {DENSE} else {}
+        if DENSE in self.weights:
+            terms[DENSE] = dense_reward(trip, rules)
+        self._count(trip.sandbox.unverified)
+        return float(sum(weight * terms.get(name, 0.0) for name, weight in self.weights.items()))
 
     def _count(self, unverified: bool) -> None:
         with _COUNTING:
             self.answers += 1
             self.unverified += unverified
             is_the_first = unverified and self.unverified == 1
+            if self.answers % _ANSWERS_WATCHED == 0:
+                self._lately_cut_off = 0
         if is_the_first:
             warn(
                 "An answer is unverified: it names something that nothing at hand can confirm, which counts as not "
@@ -115,32 +170,41 @@ class Reward:
                 "`travelplanner download` as the database."
             )
 
+    def _count_a_cut(self) -> None:
+        with _COUNTING:
+            self.cut_off += 1
+            self._lately_cut_off += 1
+            cut, watched = self._lately_cut_off, self.answers % _ANSWERS_WATCHED + 1
+            if self._has_warned_of_cuts or cut < max(_FEWEST_CUT_OFF_TO_WARN_OF, _CUT_OFF_SHARE_TO_WARN_OF * watched):
+                return
+            self._has_warned_of_cuts = True
+        warn(
+            f"{cut} of the last {max(cut, watched)} answers look cut off, and earn next to nothing. Raise the token "
+            "limit (in TRL, max_completion_length, which is 512 by default): a 7-day plan takes about 1,200 tokens, "
+            "after any reasoning and tool calls. Reward.cut_off counts these."
+        )
 
-def _read_weights(weights: object) -> dict[str, float]:
+
+def _verdict_terms(trip: Trip, rules: RuleSet) -> dict[str, float]:
+    """The plan's six rates, and 1 for each constraint that it meets. Nothing for a plan that is below the bars."""
+    if not (makes_the_trip(trip) and is_more_than_a_skeleton(trip)):
+        return {}
+    verdict = judge_trip(trip, rules)
+    terms = {rate: passed / out_of for rate, (passed, out_of) in zip(RATES, plan_counts(verdict), strict=True)}
+    # One that the query doesn't ask for is met, so that a pass earns the same on every query.
+    judged = {**(verdict.commonsense or {}), **(verdict.hard or {})}
+    return terms | {name: float(passed is not False) for name, passed in judged.items()}
+
+
+def _read_weights(weights: object, rules: RuleSet) -> dict[str, float]:
     if isinstance(weights, str) and weights in PRESETS:
         return dict(PRESETS[weights])
     if not isinstance(weights, Mapping) or not weights:
-        raise InputError(f"weights is {quoted(weights)}. Use {', '.join(PRESETS)}, or a dict of rate name to weight.")
-    for rate, weight in weights.items():
-        if rate not in RATES:
-            raise InputError(f"weights names the unknown rate {quoted(rate)}. The rates are {', '.join(RATES)}.")
+        raise InputError(f"weights is {quoted(weights)}. Use {', '.join(PRESETS)}, or a dict of name to weight.")
+    names = (*RATES, *(constraint.name for constraint in rules.constraints), DENSE)
+    for name, weight in weights.items():
+        if name not in names:
+            raise InputError(f"weights has the unknown name {quoted(name)}. Choose from {', '.join(names)}.")
         if not isinstance(weight, Real) or not math.isfinite(weight):
-            raise InputError(f"The weight of {rate} is {quoted(weight)}. Give a finite number.")
-    return {rate: float(weight) for rate, weight in weights.items()}
-
-
-def _is_an_attempt(trip: Trip) -> bool:
-    """Whether the plan has `days` readable days and is more than a skeleton. Most checks pass on nothing at all."""
-    query = trip.query
-    if len(trip.days) < query.days or any(any(day.unreadable_fields()) for day in trip.days):
-        return False
-    days_in_town = max(query.days - query.visiting_city_number - 1, 0)
-    called_for = 4 * days_in_town + query.days - 1  # three meals and an attraction, and a bed for each night
-    filled = 0
-    for day in trip.days:
-        for field in _PLACE_FIELDS:
-            if isinstance(text := day.values.get(field), str) and _LETTER_OR_DIGIT.search(text):
-                filled += 1
-        if 2 * filled > called_for:
-            return True
-    return False
+            raise InputError(f"The weight of {name} is {quoted(weight)}. Give a finite number.")
+    return {name: float(weight) for name, weight in weights.items()}

@@ -138,7 +138,7 @@ class Episode:
             raise InputError(f'reward must be a Reward, such as Reward("final"), not {quoted(reward)}.')
         if self.handed_in is None:
             return 0.0
-        return reward._score(self.handed_in, self._request, self._tables.database)
+        return reward.score_answer(self.handed_in, self._request, database=self._tables.database)
 
     def _take(self, action: Action, notes_to_come: Sequence[str] | None) -> Step:
         """`notes_to_come` is None in the text protocol, which has no parallel calls."""

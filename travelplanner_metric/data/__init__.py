@@ -37,6 +37,7 @@ from .records import (
     read_road,
 )
 from .reference import Reference, read_content, read_entries, read_subject
+from .schema import plan_schema
 from .splits import labels_digest, reordered_split
 from .table_text import format_table
 from .terms import (
@@ -123,6 +124,7 @@ __all__ = [
     "named_mode",
     "number",
     "place_line",
+    "plan_schema",
     "read_constraints",
     "read_content",
     "read_entries",

@@ -1,6 +1,7 @@
 """Predictions in any container, submission files, and their pairing with rows."""
 
 from .batches import as_sequence, require_equal_lengths, table_rows
+from .cut_off import looks_cut_off
 from .entries import Entry
 from .json_encoding import DecodedPredictions, RowEncoder, decode_rows, encode_prediction
 from .json_records import json_values
@@ -34,6 +35,7 @@ __all__ = [
     "iter_rows",
     "json_values",
     "line_up",
+    "looks_cut_off",
     "read_answer",
     "read_prediction",
     "read_queries",

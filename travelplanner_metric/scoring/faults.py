@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ..constraints import Failure, RuleSet
+from ..constraints import Failure, RuleSet, Trip
 from ..data import PLAN_FIELDS, Query, is_filled
 from ..inputs import Reading
 from ..sandbox import Database
@@ -44,5 +44,11 @@ def all_failures(reading: Reading, query: Query, rules: RuleSet, database: Datab
     skipped = {fault.day for fault in misshapen}
     days = [day if isinstance(day, Mapping) else {} for day in plan[: query.days]]
     trip = read_trip(days + plan[query.days :], query, rules, database)
+    yield from ((name, failure) for name, failure in trip_failures(trip, rules) if failure.day not in skipped)
+
+
+def trip_failures(trip: Trip, rules: RuleSet) -> Iterator[tuple[str, Failure]]:
+    asked = rules.asked_by(trip.query)
     for name in (*asked.commonsense, *asked.hard):
-        yield from ((name, failure) for failure in rules.checks[name](trip) if failure.day not in skipped)
+        for failure in rules.checks[name](trip):
+            yield name, failure

@@ -64,18 +64,19 @@ def asked_of(verdict: Verdict) -> Asked:
 
 
 def judge_reading(reading: Reading, query: Query, rules: RuleSet, database: Database) -> Verdict:
-    asked = rules.asked_by(query)
     if not is_filled(reading.plan):
-        return Verdict(query.sample_id, False, None, None, None, False, {DELIVERY: undelivered(reading)}, asked)
+        failures = {DELIVERY: undelivered(reading)}
+        return Verdict(query.sample_id, False, None, None, None, False, failures, rules.asked_by(query))
     if faults := shape_faults(reading.plan, query):
+        asked = rules.asked_by(query)
         failures = dict.fromkeys(asked.commonsense, faults[0])
         commonsense = {c.name: False if c.name in failures else None for c in rules.commonsense}
         return Verdict(query.sample_id, True, commonsense, None, None, False, failures, asked)
-    return _judge_trip(read_trip(reading.plan, query, rules, database), rules, asked)
+    return judge_trip(read_trip(reading.plan, query, rules, database), rules)
 
 
-def _judge_trip(trip: Trip, rules: RuleSet, asked: Asked) -> Verdict:
-    checks, failures = rules.checks, {}
+def judge_trip(trip: Trip, rules: RuleSet) -> Verdict:
+    asked, checks, failures = rules.asked_by(trip.query), rules.checks, {}
 
     def judged(names: tuple[str, ...], unasked: dict[str, bool | None]) -> dict[str, bool | None]:
         verdicts = unasked.copy()

@@ -25,8 +25,8 @@ def test_a_gap_passes_the_official_rules_and_fails_the_strict_ones(days, labels,
         staying_at(LOFT),
         plan(attraction_2=f"{MUSEUM}; Old Thistle Bridge, Brindlemoor."),
         plan(attraction_2=f"{MUSEUM}; ", attraction_1="Old Thistle Bridge, Brindlemoor"),
-        plan(lunch_2="Noodle Bar, Brindlemoor(Verrow)", dinner_1="The Thistle Kitchen, Brindlemoor"),
-        plan(breakfast_1=None, transportation_2="Walk around Brindlemoor"),
+        plan(lunch_2="Thistle Noodle, Brindlemoor(Verrow)", dinner_1="The Thistle Kitchen, Brindlemoor"),
+        plan(breakfast_1=None),
     ],
 )
 def test_honest_plans_lose_nothing(days):

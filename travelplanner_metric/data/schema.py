@@ -1,0 +1,35 @@
+"""The JSON Schema of an answer."""
+
+from typing import Any
+
+from ..core import InputError, quoted, whole_number
+from .terms import MEALS, PLAN_FIELDS
+
+_DESCRIPTIONS = {
+    "current_city": 'The city, or "from A to B" on a day of travel.',
+    "transportation": '"Flight Number: F..., from A to B", "Self-driving, from A to B", "Taxi, from A to B" or "-".',
+    "attraction": '"Name, City;" for each attraction, or "-".',
+    **dict.fromkeys((*MEALS, "accommodation"), '"Name, City" or "-".'),
+}
+
+
+def plan_schema(*, days: int | None = None, as_object: bool = False) -> dict[str, Any]:
+    """The JSON Schema of a plan, for structured output. It fixes the shape alone, and hints at no check.
+
+    Args:
+        days: The trip's length, to demand exactly that many days.
+        as_object: Describe `{"plan": [...]}` in place of the bare list, for providers that need an object at the root.
+            Both are read alike.
+    """
+    fields = {field: {"type": "string", "description": _DESCRIPTIONS[field]} for field in PLAN_FIELDS}
+    plan = {"type": "array", "items": _object({"day": {"type": "integer", "minimum": 1}, **fields}), "minItems": 1}
+    if days is not None:
+        count = whole_number(days)
+        if count is None or count < 1:
+            raise InputError(f"days is {quoted(days)}. Give the trip's length, a whole number from 1.")
+        plan.update(minItems=count, maxItems=count)
+    return {"title": "TravelPlan", **(_object({"plan": plan}) if as_object else plan)}
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
