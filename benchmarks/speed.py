@@ -1,177 +1,147 @@
 """Measures speed and memory on real plans and a database of the real size. docs/performance.md has the method."""
 
 import argparse
+import compileall
+import io
 import json
 import os
-import resource
 import shlex
-import statistics
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-import warnings
-from collections.abc import Callable, Iterator
+import zipfile
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
-from full_database import full_database
-from real_data import DATA, SOURCE, answers, submitted_plans
+from real_data import DATA, SOURCE
+from speed_parts import PARTS, Figures
 
-from travelplanner_benchmark import planning_prompt, prepare
-from travelplanner_metric import Reward, judge
-from travelplanner_metric.sandbox import open_database
-
+HERE = Path(__file__).resolve().parent
 SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
-BATCH, REPEATS = 64, 5
+COMMANDS = ("first-use", "command")  # `travelplanner score`, with an empty cache and with a built one
+TOLERANCE = 1.15
+_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the unit of ru_maxrss
 
 
-class Usage(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: str
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
-
-
-def megabytes(usage: resource.struct_rusage) -> float:
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-
-
-def run(command: list[Any], **variables: str) -> Usage:
-    """The wall time and peak memory of a whole process. Linux counts the parent's size, so that must stay small."""
+def run(command: list[Any], cwd: Path | None = None, **variables: str) -> tuple[Figures, str]:
+    """What a whole process used and printed. Linux counts the parent's size in its peak, so that must stay small."""
     start = time.perf_counter()
-    environment = {**os.environ, **variables}
     with tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(map(str, command), stdout=subprocess.PIPE, stderr=errors, env=environment, text=True)
+        process = subprocess.Popen(
+            map(str, command), cwd=cwd, env=os.environ | variables, stdout=subprocess.PIPE, stderr=errors, text=True
+        )
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             errors.seek(0)
             sys.exit(f"{command} failed:\n{errors.read()}")
-    return Usage(time.perf_counter() - start, megabytes(usage), output.strip())
+    wall = time.perf_counter() - start
+    return {"cpu": usage.ru_utime + usage.ru_stime, "wall": wall, "rss": usage.ru_maxrss}, output.strip()
 
 
-def dataset(split: str) -> Any:
-    import datasets
+class Checkout(NamedTuple):
+    folder: Path
+    home: Path  # for caches of its own
+    database: str
 
-    return datasets.load_dataset(prepare(SOURCE), "benchmark", split=split)
+    def python(self, *arguments: Any) -> tuple[Figures, str]:
+        caches = {"TRAVELPLANNER_CACHE": str(self.home / "cache"), "HF_HOME": str(self.home / "hf")}
+        variables = {"PYTHONPATH": str(self.folder), "TRAVELPLANNER_BENCHMARK_DATA": str(DATA.resolve()), **caches}
+        return run([sys.executable, *arguments], self.folder, HF_HUB_OFFLINE="1", HF_EVALUATE_OFFLINE="1", **variables)
 
+    def set_up(self) -> None:
+        """Compiles the code and builds the dataset and the caches, so that no part pays for them."""
+        for package in ("travelplanner_metric", "travelplanner_benchmark"):
+            if not (self.folder / package).is_dir():
+                sys.exit(f"{self.folder} has no {package}. Name a checkout of this project, or one of its commits.")
+            compileall.compile_dir(self.folder / package, quiet=1)
+        self.python("-m", "travelplanner_benchmark", "build", "--source", SOURCE.resolve())
+        self.measure("command")
 
-def one_plan(*, by_path: bool) -> str:
-    """Each distinct plan is judged once, against a row fetched from the `Dataset` just before.
-
-    Given a path, each call looks whether the tables' files have changed. `score` and `Reward` do so once for a batch.
-    """
-    splits = {split: dataset(split) for split in ("train", "validation")}
-    tables = open_database(full_database())
-    database = str(full_database()) if by_path else tables
-    for name in tables.files:
-        tables.load(name)
-    distinct = {json.dumps(plan): (split, position) for split, position, plan in submitted_plans() if plan}
-    texts, loading, judging = list(distinct), 0.0, 0.0
-    for start in range(0, len(texts), BATCH):
-        batch = texts[start : start + BATCH]
-        rows = [splits[split][position] for split, position in map(distinct.__getitem__, batch)]
-        before = time.process_time()
-        plans = [json.loads(text) for text in batch]
-        between = time.process_time()
-        for plan, row in zip(plans, rows, strict=True):
-            judge(plan, row, database=database)
-        loading, judging = loading + between - before, judging + time.process_time() - between
-    return (
-        f"{judging / len(texts) * 1e6:.0f} µs, {judging / loading:.1f} × json.loads "
-        f"({loading / len(texts) * 1e6:.1f} µs), over {len(texts):,} plans"
-    )
+    def measure(self, part: str) -> Figures:
+        if part in COMMANDS:
+            flags = ("--source", SOURCE.resolve(), "--database", self.database)
+            checkout = self._replace(home=self.home / "empty") if part == "first-use" else self
+            figures, _ = checkout.python("-m", "travelplanner_benchmark", "score", SUBMISSION.resolve(), *flags)
+            shutil.rmtree(self.home / "empty", ignore_errors=True)
+            return figures
+        figures, output = self.python(HERE / "speed_parts.py", part, self.database)
+        return {"rss": figures["rss"], **json.loads(output)}
 
 
-def reward() -> str:
-    """Batches as TRL passes them: chat completions, grouped by query, with a list for each column."""
-    splits = {split: dataset(split) for split in ("train", "validation")}
-    real = sorted({(a["split"], a["idx"], a["text"] or "") for run in answers().values() for a in run})
-    function, seconds = Reward(database=full_database()), 0.0
-    for start in range(0, len(real), BATCH):
-        batch = real[start : start + BATCH]
-        rows = [splits[split][idx - 1] for split, idx, _ in batch]
-        arguments = {column: [row[column] for row in rows] for column in rows[0]}
-        arguments["prompts"] = [[{"role": "user", "content": planning_prompt(row)}] for row in rows]
-        arguments["completions"] = [[{"role": "assistant", "content": text}] for _, _, text in batch]
-        before = time.process_time()
-        function(**arguments)
-        seconds += time.process_time() - before
-    return f"{len(real) / seconds:,.0f} answers a second, over {len(real):,}"
+def folder_of(against: str, work: Path) -> Path:
+    if Path(against).is_dir():
+        return Path(against).resolve()
+    archive = subprocess.run(["git", "archive", "--format=zip", against], cwd=HERE.parent, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"{against} is neither a folder nor a commit of this clone: {archive.stderr.decode().strip()}")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(work / "checkout")
+    return work / "checkout"
 
 
-def compute(count: int) -> str:
-    """Every prediction is an object of its own, and the references are a `Dataset` with repeated rows."""
-    import evaluate
-
-    import travelplanner_metric
-
-    real = [(position, json.dumps(plan)) for split, position, plan in submitted_plans() if split == "validation"]
-    chosen = [real[at % len(real)] for at in range(count)]
-    predictions = [json.loads(text) for _, text in chosen]
-    references = dataset("validation").select([position for position, _ in chosen])
-    metric = evaluate.load(travelplanner_metric.__path__[0])
-    before, size = time.perf_counter(), megabytes(resource.getrusage(resource.RUSAGE_SELF))
-    metric.compute(predictions, references, database=full_database())
-    return f"{time.perf_counter() - before:.2f} s, from {size:,.0f} MB before the call"
-
-
-def in_a_process(name: str) -> Usage:
-    return run([sys.executable, __file__, "--part", name])
+def described(runs: list[Figures]) -> str:
+    """Medians, with the range of the CPU time."""
+    figures = {name: median(each[name] for each in runs) for name in runs[0]}
+    cpu, low, high = figures["cpu"], min(each["cpu"] for each in runs), max(each["cpu"] for each in runs)
+    peak = f"{figures['rss'] / _MEGABYTE:,.0f} MB"
+    if "wall" in figures:
+        return f"{figures['wall']:.2f} s, {cpu:.2f} s of CPU ({low:.2f} to {high:.2f}), {peak}"
+    text = f"{cpu * 1e6:.0f} µs each ({low * 1e6:.0f} to {high * 1e6:.0f}), {1 / cpu:,.0f} a second"
+    text += f", over {figures['count']:,.0f}"
+    if "times json.loads" in figures:
+        text += f", {figures['times json.loads']:.1f} × json.loads"
+    if "rss before" in figures:
+        text += f", {cpu * figures['count']:.1f} s, from {figures['rss before'] / _MEGABYTE:,.0f} MB to {peak}"
+    return text
 
 
-def whole_processes(other: str | None, other_load: str | None) -> Iterator[str]:
-    database = full_database()
+def compare_with_evaluator(command: str, database: str, ours: list[Figures]) -> None:
     paths = {"submission": SUBMISSION, "source": SOURCE, "database": database}
-    ours = [sys.executable, "-m", "travelplanner_benchmark", "score", SUBMISSION, "--source", SOURCE]
-    ours += ["--database", database]
-    with tempfile.TemporaryDirectory() as empty:
-        cold = run(ours, TRAVELPLANNER_CACHE=empty)
-        warm = statistics.median_low(run(ours, TRAVELPLANNER_CACHE=empty) for _ in range(REPEATS))
-    for title, usage, command in (("first use, indexing included", cold, other_load), ("180 plans", warm, other)):
-        yield f"travelplanner score, {title}: {usage}"
-        if command:
-            theirs = run([word.format(**paths) for word in shlex.split(command)])
-            yield f"  the other: {theirs}, {theirs.seconds / usage.seconds:,.1f} × our time"
+    theirs, _ = run([word.format(**paths) for word in shlex.split(command)])
+    ratio = theirs["wall"] / median(each["wall"] for each in ours)
+    print(f"  the other evaluator: {described([theirs])}, {ratio:,.1f} × our time", flush=True)
 
 
-def batch_sizes() -> Iterator[str]:
-    small, large = in_a_process("compute-10000"), in_a_process("compute-100000")
-    ratio = float(large.output.split()[0]) / float(small.output.split()[0])
-    yield f"metric.compute, 10,000 predictions: {small.output} to {small.megabytes:,.0f} MB"
-    yield f"metric.compute, 100,000 predictions: {large.output} to {large.megabytes:,.0f} MB, {ratio:.1f} × the time"
-
-
-PARTS: dict[str, Callable[[], str]] = {
-    "judge": lambda: one_plan(by_path=False),
-    "judge-by-path": lambda: one_plan(by_path=True),
-    "reward": reward,
-    "compute-10000": lambda: compute(10_000),
-    "compute-100000": lambda: compute(100_000),
-}
-
-
-def main() -> None:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", action="append", choices=[*COMMANDS, *PARTS], help="measure only these")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each part (default: 5)")
+    parser.add_argument("--against", help="a commit or a checkout's folder; exits with 1 if a part is over 15%% slower")
     parser.add_argument("--other", help="another evaluator's command; {submission}, {source} and {database} are filled")
     parser.add_argument("--other-load", help="a command that only loads that evaluator's database")
-    parser.add_argument("--part", choices=PARTS, help="measure only this, in this process")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore")
-    if arguments.part:
-        print(PARTS[arguments.part]())
-        return
-    run([sys.executable, Path(__file__).with_name("full_database.py")])
-    for line in whole_processes(arguments.other, arguments.other_load):
-        print(line, flush=True)
-    for part in ("judge", "judge-by-path", "reward"):
-        for _ in range(REPEATS):
-            print(f"{part}: {in_a_process(part).output}", flush=True)
-    print(*batch_sizes(), sep="\n")
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return arguments
+
+
+def main(arguments: argparse.Namespace, work: Path) -> None:
+    _, database = run([sys.executable, HERE / "full_database.py"])
+    ours = Checkout(HERE.parent, work / "ours", database)
+    theirs = Checkout(folder_of(arguments.against, work), work / "theirs", database) if arguments.against else None
+    for checkout in filter(None, (ours, theirs)):
+        checkout.set_up()
+    evaluators, slower = {"first-use": arguments.other_load, "command": arguments.other}, []
+    for part in arguments.part or [*COMMANDS, *PARTS]:
+        our_runs, their_runs = [], []
+        for _ in range(arguments.repeats):  # in turns, so that a busy spell of the machine slows both
+            our_runs.append(ours.measure(part))
+            if theirs:
+                their_runs.append(theirs.measure(part))
+        print(f"{part}: {described(our_runs)}", flush=True)
+        if theirs:
+            ratio = median(new["cpu"] / old["cpu"] for new, old in zip(our_runs, their_runs, strict=True))
+            print(f"  {arguments.against}: {described(their_runs)}. Ours takes {ratio:.2f} × its CPU time", flush=True)
+            slower += [part] * (ratio > TOLERANCE)
+        if evaluator := evaluators.get(part):
+            compare_with_evaluator(evaluator, database, our_runs)
+    if slower:
+        sys.exit(f"Over {TOLERANCE - 1:.0%} slower than {arguments.against}: {', '.join(slower)}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(parse_arguments(), Path(folder))
