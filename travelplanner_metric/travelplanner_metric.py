@@ -51,6 +51,11 @@ class TravelPlanner(evaluate.Metric):  # type: ignore[misc]
         details: bool = False,
     ) -> dict[str, Any] | None:
         """Score these predictions, with any added before. Processes other than the first get None."""
+        if type(rules).__name__ == "RuleSet" and not isinstance(rules, constraints.RuleSet):
+            raise core.InputError(
+                "This metric came from the Hub and runs its own code, so it can't use the installed package's "
+                "RuleSet. Call travelplanner_metric.score(predictions, references, rules=...) instead."
+            )
         is_given = predictions is not None or references is not None
         if is_given and self.writer is None and self.num_process == 1:
             # With nothing to gather, two more copies of every prediction can be spared.

@@ -13,7 +13,7 @@ from support import REPOSITORY, read_jsonl
 
 from travelplanner_benchmark.publishing.script import metric_script, published_sources, script_of
 from travelplanner_benchmark.publishing.unpacking import _unpack
-from travelplanner_metric import InputError, TravelPlannerWarning, score
+from travelplanner_metric import InputError, RuleSet, TravelPlannerWarning, score
 
 PACKAGE = REPOSITORY / "travelplanner_metric"
 ADAPTER = "import evaluate\nclass TravelPlanner(evaluate.Metric):\n    def _info(self):\n        return INFO\n"
@@ -61,6 +61,13 @@ def test_the_script_runs_its_own_code_where_the_package_is_installed(job, tmp_pa
     metric = evaluate.load(saved(script_of(sources), tmp_path))
     assert "|rules:official-v99|" in metric.compute(*job)["signature"]
     assert "|rules:official-v1|" in score(*job)["signature"]
+
+
+def test_the_script_says_why_it_refuses_the_installed_packages_rule_set(script, job):
+    rules = RuleSet.named("strict").extend("mine")
+    assert evaluate.load(str(PACKAGE)).compute(*job, rules=rules) == score(*job, rules=rules)
+    with pytest.raises(InputError, match="came from the Hub"):
+        evaluate.load(script).compute(*job, rules=rules)
 
 
 def test_the_script_shows_the_source_and_tracebacks_point_into_it(script, job):
