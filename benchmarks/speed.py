@@ -17,10 +17,9 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from real_data import DATA, SOURCE
-from speed_parts import PARTS, Figures
+from speed_parts import PARTS, SUBMISSION, Figures
 
 HERE = Path(__file__).resolve().parent
-SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
 COMMANDS = ("first-use", "command")  # `travelplanner score`, with an empty cache and with a built one
 TOLERANCE = 1.15
 _MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the unit of ru_maxrss

@@ -5,6 +5,7 @@ It also runs against earlier commits, so it keeps to what they have too.
 
 import inspect
 import json
+import math
 import resource
 import sys
 import time
@@ -13,7 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from real_data import SOURCE, answers, rows, submitted_plans
+from real_data import DATA, SOURCE, answers, read_jsonl, rows, submitted_plans
 
 import travelplanner_metric
 from travelplanner_benchmark import planning_prompt, prepare
@@ -24,7 +25,8 @@ try:
 except ImportError:  # release 0.1.0
     from travelplanner_metric.database import open_database
 
-BATCH = 64
+SUBMISSION = DATA / "cases" / "submissions" / "validation_70_gpt-4-1106-preview_direct.jsonl"
+BATCH, PASSES = 64, 30
 
 Figures = dict[str, float]  # "cpu" is the seconds for each of "count" items
 
@@ -74,7 +76,18 @@ def one_plan(database: str, *, by_path: bool) -> Figures:
     return beside_json_loads(batches, judge_each)
 
 
-def whole_split(database: str) -> Figures:
+def one_submission(database: str) -> Figures:
+    """The fastest of several `score` calls on 180 plans, over the fastest `json.loads` of them."""
+    validation = rows("validation")
+    texts = [json.dumps(record["plan"]) for record in read_jsonl(SUBMISSION)]
+    loading = scoring = math.inf
+    for _ in range(PASSES):
+        seconds, plans = timed(list, map(json.loads, texts))
+        loading, scoring = min(loading, seconds), min(scoring, timed(score, plans, validation, database=database)[0])
+    return {"cpu": scoring / len(texts), "count": len(texts), "times json.loads": scoring / loading}
+
+
+def every_submission(database: str) -> Figures:
     """One `score` for each real validation submission. The first isn't timed, since it reads the rows."""
     validation = rows("validation")
     opened(database)
@@ -126,7 +139,8 @@ def compute(database: str, count: int) -> Figures:
 PARTS: dict[str, Callable[[str], Figures]] = {
     "judge": partial(one_plan, by_path=False),
     "judge-by-path": partial(one_plan, by_path=True),
-    "score": whole_split,
+    "score": one_submission,
+    "score-each-once": every_submission,
     "reward-raw": reward_of_raw_answers,
     "reward-json": partial(reward_of_json, only=False),
     "reward-json-only": partial(reward_of_json, only=True),
