@@ -1,6 +1,7 @@
 """The form of upstream's rows: its columns, its names for the constraints, and what its reference information lists."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from travelplanner_metric.data import (
@@ -17,6 +18,7 @@ from travelplanner_metric.data import (
 
 Entry = tuple[str, str]  # a description and its content
 
+_REMEMBERED_ENTRIES = 8192  # many rows list the same city
 _LABELLED = (
     *("org", "dest", "days", "visiting_city_number", "date"),
     *("people_number", "local_constraint", "budget", "query", "level"),
@@ -32,8 +34,14 @@ def upstream_constraints(constraints: Mapping[str, Any]) -> dict[str, Any]:
     return {name.replace("_", " "): constraints[name] for name in CONSTRAINTS}
 
 
-def upstream_entries(entries: Iterable[Entry]) -> list[dict[str, str]]:
-    return [{"Description": description, "Content": content} for description, content in entries]
+def reference_cell(entries: Iterable[Entry]) -> str:
+    """The `reference_information` cell of upstream's CSV files."""
+    return f"[{', '.join(map(_literal, entries))}]"
+
+
+@lru_cache(maxsize=_REMEMBERED_ENTRIES)
+def _literal(entry: Entry) -> str:
+    return str({"Description": entry[0], "Content": entry[1]})
 
 
 def format_road_trip(mode: str, origin: str, destination: str, road: Road) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from travelplanner_metric.data import FLIGHT, MEALS, SELF_DRIVING, TAXI
 
 from ..solver import Booking, Fare, Meal, Offers, PlannedDay, Room
-from .world import NIGHTS_IN_A_CITY, Journey
+from .world import NIGHTS_IN_A_CITY, Journey, rooms_for_a_stay
 
 _BREAKFAST, _LUNCH, _DINNER = range(len(MEALS))
 _SIGHTS_IN_TOWN = 2
@@ -15,10 +15,6 @@ _SIGHTS_IN_TOWN = 2
 _OFFERS_COMPARED = {"easy": (1, 1, 2, 4), "medium": (1, 1, 2, 4), "hard": (2, 4, 8)}
 
 _Offer = TypeVar("_Offer")
-
-
-def rooms_for_a_stay(offers: Offers, city: str) -> list[Room]:
-    return [room for room in offers.rooms(city) if room.minimum_nights <= NIGHTS_IN_A_CITY]
 
 
 class Planner:

@@ -13,13 +13,13 @@ from travelplanner_metric.core import InputError, quoted, warn
 from travelplanner_metric.data import Query, Reference
 from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
 
-from ..dataset import Source, is_sample_source
+from ..dataset import LEVELS, Source, is_sample_source
 from ..sample import sample_folder
 from ..solver import Offers, search, write_plan
 from .labels import Outline, draw_constraints, draw_outline
 from .official import SAMPLE_TRIPS, trips_to_avoid
 from .options import Day, days_from, read_integer, read_options
-from .plans import Planner, rooms_for_a_stay
+from .plans import Planner
 from .rows import failure_of, origin_of, row_of
 from .trips import HELD_OUT_SPLIT, Trip, TripList, cities_at, cities_visited, find_route
 from .wording import request_text
@@ -60,7 +60,7 @@ class QueryGenerator:
         self._world = world
         self._require_usable_dates()
         self.avoided = trips_to_avoid(source, world.database)
-        self._lists: dict[tuple[str, str, int, bool], TripList] = {}
+        self._lists: dict[tuple[str, str, int], TripList] = {}
         # Levels and lengths take turns, in an order that keeps even the first few queries mixed.
         pairs = product(enumerate(self.options.levels), enumerate(self.options.days))
         turns = sorted(pairs, key=lambda pair: (pair[1][0] - pair[0][0]) % len(self.options.days))
@@ -119,7 +119,7 @@ class QueryGenerator:
             return
         for _ in range(_DRAWS_FOR_A_TRIP):
             query = _without_budget(trip, outline, random)
-            has_room = partial(rooms_for_a_stay, Offers(query, world.database))
+            has_room = partial(world.has_room, query)
             if route := find_route(trip, random.sample(cities, len(cities)), has_transport, has_room):
                 yield self._solved(replace(query, reference=Reference(world.reference(route))), route, random)
             else:
@@ -151,14 +151,14 @@ class QueryGenerator:
         if not own.count_up_to(1):
             raise InputError(self._too_few_trips(split, days, 0, 1))
         yield own[position]
-        spares = self._list(split, level, days, spare=True)
+        spares = self._list(split, LEVELS[LEVELS.index(level) - 1], days)  # the same trips, in another order
         for attempt in range(1, _TRIPS_FOR_A_QUERY):
             yield spares[position if attempt == 1 else random.randrange(position + _TRIPS_FOR_A_QUERY)]
 
-    def _list(self, split: str, level: str, days: int, *, spare: bool = False) -> TripList:
-        key = split, level, days, spare
+    def _list(self, split: str, level: str, days: int) -> TripList:
+        key = split, level, days
         if key not in self._lists:
-            order = f"{self.options.seed} {key}"
+            order = f"{self.options.seed} {split} {level} {days}"
             self._lists[key] = TripList(self._world, split, days, days_from(*self.dates), order, SAMPLE_TRIPS)
         return self._lists[key]
 

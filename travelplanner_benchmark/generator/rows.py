@@ -5,10 +5,10 @@ from typing import Any
 
 from travelplanner_metric import judge
 from travelplanner_metric.data import CONSTRAINTS, NO_TABLE, TABLE_FILES, Origin, Query
-from travelplanner_metric.sandbox import ROW_ALONE, Database
+from travelplanner_metric.sandbox import Database
 
 from ..dataset import GENERATED
-from ..upstream_form import upstream_constraints, upstream_entries
+from ..upstream_form import reference_cell, upstream_constraints
 
 # Raise this whenever the same seed, options and tables give other rows.
 GENERATOR_VERSION = 1
@@ -41,16 +41,16 @@ def row_of(query: Query, origin: Origin, solution: Plan | None, optimal_cost: fl
         "reference_information": [{"description": title, "content": content} for title, content in entries],
         "raw_date": str(list(query.dates)),
         "raw_local_constraint": origin.noted_on(str(upstream_constraints(constraints))),
-        "raw_reference_information": str(upstream_entries(entries)),
+        "raw_reference_information": reference_cell(entries),
         "solution_days": solution,
         "optimal_cost": None if optimal_cost is None else float(optimal_cost),
     }
 
 
 def failure_of(plan: Plan, query: Query, database: Database) -> str | None:
-    """Why the plan fails the strict rules, from the row alone or from the database. None if it passes both ways."""
-    for tables in (ROW_ALONE, database):
-        verdict = judge(plan, query, rules="strict", database=tables)
-        if not verdict.passed:
-            return " ".join(verdict.reasons.values())
-    return None
+    """Why a plan that was made of the row's own offers fails the strict rules with the database, if it does.
+
+    The database can know more than the row, such as an earlier flight with the same number.
+    """
+    verdict = judge(plan, query, rules="strict", database=database)
+    return None if verdict.passed else " ".join(verdict.reasons.values())

@@ -49,7 +49,9 @@ def find_route(
                 return [journey, *rest]
         return None
 
-    return going_on([trip.org])
+    # Without this, every order of a state's cities would be tried before giving up.
+    has_way_home = any(is_open(Journey(city, trip.org, last_day)) for city in cities)
+    return going_on([trip.org]) if has_way_home else None
 
 
 class TripList:

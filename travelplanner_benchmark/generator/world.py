@@ -18,10 +18,12 @@ from travelplanner_metric.data import (
     RESTAURANTS,
     TABLE_FILES,
     Flight,
+    Query,
     Road,
 )
 from travelplanner_metric.sandbox import Database
 
+from ..solver import Offers, Room
 from ..upstream_form import Entry, city_entries, leg_entries
 
 NIGHTS_IN_A_CITY = 2
@@ -35,6 +37,10 @@ class Journey(NamedTuple):
     date: str
 
 
+def rooms_for_a_stay(offers: Offers, city: str) -> list[Room]:
+    return [room for room in offers.rooms(city) if room.minimum_nights <= NIGHTS_IN_A_CITY]
+
+
 class World:
     def __init__(self, database: Database) -> None:
         _require_tables(database)
@@ -44,6 +50,7 @@ class World:
         self._flights = database.flights()
         self.can_stay = cache(self._can_stay)
         self._city_entries = cache(self._list_city)
+        self._has_room: dict[tuple[str, str | None, str | None], bool] = {}
 
     @cached_property
     def cities_of(self) -> dict[str, list[str]]:
@@ -65,6 +72,13 @@ class World:
         if self.flight_dates and not self.has_flights_within(BENCHMARK_DATES):
             return self.flight_dates[0], self.flight_dates[-1]
         return BENCHMARK_DATES
+
+    def has_room(self, query: Query, city: str) -> bool:
+        """Whether some room there suits the query. Of its labels, only the two about rooms matter."""
+        key = city, query.house_rule, query.room_type
+        if key not in self._has_room:
+            self._has_room[key] = bool(rooms_for_a_stay(Offers(query, self.database), city))
+        return self._has_room[key]
 
     def has_transport(self, journey: Journey, ban: str | None = None) -> bool:
         return self._road(journey) is not None or (ban != "no flight" and bool(self.flights(journey)))

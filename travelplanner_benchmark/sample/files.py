@@ -20,7 +20,7 @@ from travelplanner_metric.data import (
     read_road,
 )
 
-from ..upstream_form import SOURCE_COLUMNS, Entry, city_entries, leg_entries, upstream_entries
+from ..upstream_form import SOURCE_COLUMNS, Entry, city_entries, leg_entries, reference_cell
 from . import world
 from .example import example_plans
 from .trips import TRIPS, SampleTrip, budget_for, query_text, solve
@@ -80,7 +80,7 @@ def _row(trip: SampleTrip) -> dict[str, Any]:
     }
     # Upstream numbers the days under "days", and pads them to a week.
     days = [{"days" if key == "day" else key: value for key, value in day.items()} for day in solve(trip)[0]]
-    entries = upstream_entries(_reference(trip))
+    entries = reference_cell(_reference(trip))
     return {**metadata, "annotated_plan": [metadata, days + [{}] * (7 - trip.days)], "reference_information": entries}
 
 

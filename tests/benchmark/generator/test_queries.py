@@ -17,7 +17,7 @@ from travelplanner_benchmark.generator import QueryGenerator
 from travelplanner_benchmark.generator.rows import GENERATOR_VERSION
 from travelplanner_benchmark.generator.trips import _shuffled
 from travelplanner_benchmark.generator.world import Journey, World
-from travelplanner_benchmark.upstream_form import upstream_entries
+from travelplanner_benchmark.upstream_form import reference_cell
 from travelplanner_metric import InputError, TravelPlannerWarning, judge
 from travelplanner_metric.data import MEALS, read_query
 from travelplanner_metric.sandbox import open_database
@@ -133,7 +133,7 @@ def test_validation_s_routes_give_upstream_s_cells_byte_for_byte(real_rows, real
     world = World(open_database(real_database))
     for row in real_rows["validation"]:
         route = [Journey(*subject[2:]) for subject in read_query(row).reference.subjects if subject.date]
-        assert str(upstream_entries(world.reference(route))) == row["raw_reference_information"]
+        assert reference_cell(world.reference(route)) == row["raw_reference_information"]
 
 
 def test_the_raw_cells_read_as_upstream_s_and_nothing_is_annotated(invented, sample_rows):
