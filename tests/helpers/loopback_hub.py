@@ -15,6 +15,7 @@ from urllib.parse import unquote, urlsplit
 import yaml
 
 TOKEN = "hf_loopbackTestTokenThatMustNeverBePrinted"
+EXPIRED_TOKEN = "hf_loopbackTestTokenThatHasExpired"
 
 _REPO = r"/(?P<kind>dataset|space)s/(?P<name>[^/]+/[^/]+)"
 
@@ -117,6 +118,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.fault = self._next_fault(path)
             if isinstance(self.fault, int):
                 raise Refusal(self.fault, "")
+            if self.headers.get("Authorization") == f"Bearer {EXPIRED_TOKEN}":  # even for a public file
+                raise Refusal(401, "")
             for method, pattern, answer in _ROUTES:
                 if method == self.command.replace("HEAD", "GET") and (found := re.fullmatch(pattern, path)):
                     parts = found.groupdict()

@@ -112,7 +112,8 @@ def test_the_file_that_register_wrote_loads_and_is_undone(stored, hub):
 
 
 @pytest.mark.skipif(sys.byteorder != "little", reason="the stored index is little-endian")
-def test_a_flight_index_is_used_as_it_is(stored, seen, monkeypatch, tmp_path):
+def test_a_flight_index_keeps_its_name_and_content(stored, seen, monkeypatch, tmp_path):
+    """It has no noted hash, so it is written again once, to the same bytes."""
     monkeypatch.setenv("TRAVELPLANNER_CACHE", str(tmp_path))
     table = stored / "sample" / "database" / "flights" / "clean_Flights_2022.csv"
     (index,) = stored.glob("flights-*.index")
@@ -130,7 +131,7 @@ def test_a_flight_index_is_used_as_it_is(stored, seen, monkeypatch, tmp_path):
         database=stored / "sample",
     )
     assert broken(seen["scoring"]["paper"], result) == []
-    assert contents(tmp_path / "flights") == before
+    assert before.items() <= contents(tmp_path / "flights").items()
 
 
 def test_cached_rows_do_no_harm(real_data, real_rows, monkeypatch, tmp_path):

@@ -43,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             subparser.set_defaults(command=module.run)
     arguments = parser.parse_args(argv)
 
+    if sys.stderr is None:  # closed. `print` would then mix the notices into standard output
+        sys.stderr = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():

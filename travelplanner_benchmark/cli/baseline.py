@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from travelplanner_metric.data import read_request
 
 from ..baseline import greedy_plan
-from ..dataset.splits import load_rows
+from ..dataset import load_rows
 from ..environment import database_for
 from . import options
 from .destinations import protect_inputs

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..dataset.build import prepare
+from ..dataset import prepare
 from . import options
 
 

@@ -13,6 +13,8 @@ from travelplanner_metric.data import SPLIT_FILES, TABLE_FILES
 from travelplanner_metric.inputs import agent_files
 from travelplanner_metric.sandbox import cached_copies, open_database
 
+from ..dataset import MANIFEST, is_generated
+
 _Path = str | os.PathLike[str]
 _OUTPUT_FLAGS = ("output", "report", "plans")
 
@@ -35,6 +37,15 @@ def protect_inputs(arguments: Namespace, *, reads: Iterable[_Path | None] = (), 
         if (file := _identity(source)) and file in replaced:
             alias = "" if str(source) == str(replaced[file]) else f" ({'standard input' if source == '-' else source})"
             raise InputError(f"{replaced[file]} is also the input{alias}, which would be lost. Write to another path.")
+
+
+def protect_piped(arguments: Namespace, content: bytes) -> None:
+    """A pipe doesn't say which file it comes from, but an output with the very same content is that file."""
+    for flag in _OUTPUT_FLAGS:
+        if (path := getattr(arguments, flag, None)) and path != "-" and _identity(path):
+            file = Path(path).expanduser()
+            if file.stat().st_size == len(content) and file.read_bytes() == content:
+                raise InputError(f"{path} is also the input (piped in), which would be lost. Write to another path.")
 
 
 def _identity(path: _Path) -> tuple[int, int] | None:
@@ -68,6 +79,8 @@ def _row_files(arguments: Namespace) -> Iterator[_Path]:
         from ..sample import sample_folder
 
         yield from Path(sample_folder()).rglob("*")
+    elif source and is_generated(folder := Path(source).expanduser()):
+        yield from (folder / MANIFEST, folder / "README.md", *folder.glob("data/*/*.parquet"))
     elif source:
         yield from (Path(source, file.path) for file in SPLIT_FILES.values())
         yield from _tables_in(source)

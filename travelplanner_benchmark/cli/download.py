@@ -35,7 +35,7 @@ def _save(file: UpstreamFile, target: Path) -> None:
         return
     fetched = download(file)
     if present and present != StoredFile(fetched).sha256():
-        kept = shutil.copyfile(target, target.with_name(f"{target.name}.{present[:8]}.bak"))
+        kept = shutil.copy(target, target.with_name(f"{target.name}.{present[:8]}.bak"))
         warn(f"{target} was not upstream's file. It is kept as {kept}.")
     with open(fetched, "rb") as original, atomic_file(target) as copy:
         shutil.copyfileobj(original, copy)

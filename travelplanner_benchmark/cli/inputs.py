@@ -10,8 +10,8 @@ from travelplanner_metric.inputs import Answer, SubmissionFile, line_up, read_su
 from travelplanner_metric.scoring import Run, judge_all
 
 from ..agents import Log, is_log, read_log
-from ..dataset.splits import load_rows
-from .destinations import protect_inputs
+from ..dataset import is_sample_source, load_rows
+from .destinations import protect_inputs, protect_piped
 from .options import selected, split_of
 
 
@@ -33,6 +33,8 @@ def load_submission(path: str, arguments: Namespace, *, labelled: bool = False) 
         _adopt_setup(log, arguments)
         protect_inputs(arguments)  # the log may have named other rows and tables
     file = log.file if log else read_submission_file(path, arguments.run, field=arguments.field, with_ids=match == "id")
+    if file.data and not os.path.isfile(os.path.expanduser(path)):
+        protect_piped(arguments, file.data)
     requests = list(map(read_query if labelled else read_request, load_rows(split_of(arguments), arguments.source)))
     chosen = selected(requests, arguments)
     if log:
@@ -66,9 +68,10 @@ def _adopt_setup(log: Log, arguments: Namespace) -> None:
         warn(f"{name} was run with the {log.rules} rules, and is judged here by {arguments.rules}. --rules chooses.")
 
 
-def database_of(arguments: Namespace) -> str:
-    """With `--source sample`, the default is the sample's own database."""
-    if arguments.database == "auto" and (arguments.source or os.environ.get("TRAVELPLANNER_SOURCE")) == "sample":
+def database_of(arguments: Namespace, request: Request) -> str:
+    """With `--source sample`, or queries generated from the sample, the default is the sample's own database."""
+    is_of_the_sample = is_sample_source(arguments.source) or (request.is_sample and request.origin is not None)
+    if arguments.database == "auto" and is_of_the_sample:
         from ..sample import sample_folder
 
         return sample_folder()
@@ -78,7 +81,8 @@ def database_of(arguments: Namespace) -> str:
 def judge_submission(submission: Submission, arguments: Namespace) -> Run:
     queries = [read_query(answer.request) for answer in submission.answers]
     predictions = [answer.prediction for answer in submission.answers]
-    run = judge_all(predictions, queries, rules=arguments.rules, database=database_of(arguments), keep_plans=True)
+    database = database_of(arguments, queries[0])
+    run = judge_all(predictions, queries, rules=arguments.rules, database=database, keep_plans=True)
     if len(set(queries)) < len(submission.requests):
         run.signature["subset"] = f"{len(set(queries))}of{len(submission.requests)}"
     return run

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from travelplanner_metric.constraints import RULE_SETS
-from travelplanner_metric.core import write_atomically
+from travelplanner_metric.core import InputError, write_atomically
 from travelplanner_metric.data import Request, Row
 from travelplanner_metric.inputs import MATCHES, select_rows
 
@@ -74,6 +74,8 @@ def split_of(arguments: Namespace) -> str:
 def write_output(path: str | None, text: str) -> None:
     """To the file, atomically, or to standard output if there is none."""
     if path is None or path == "-":
+        if sys.stdout is None:
+            raise InputError("Standard output is closed. Name a file with --output.")
         sys.stdout.write(text)
     else:
         write_atomically(path, text)

@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     protect_inputs(arguments)
     rows = options.selected(load_rows(options.split_of(arguments), arguments.source), arguments)
-    database = database_of(arguments)
+    database = database_of(arguments, read_request(rows[0]))
     lines, reasons = [], []
     for query in map(read_request, tqdm(rows, desc="Solving", unit=" queries", delay=1, leave=False)):
         solution = solve(query, database=database)

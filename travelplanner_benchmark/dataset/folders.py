@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from travelplanner_metric.core import InputError, cache_folder, short_digest
+from travelplanner_metric.core import InputError, cache_folder, keep_permissions, short_digest
 
 CARD = "README.md"
 STAGING = ".travelplanner-partial"
@@ -54,6 +54,7 @@ def staged(folder: Path) -> Iterator[Staging]:
         else:
             for name in staging.names:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                keep_permissions(folder / name, staging.folder / name)
             for name in staging.names:
                 os.replace(staging.folder / name, folder / name)
     finally:

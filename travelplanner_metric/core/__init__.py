@@ -3,9 +3,10 @@
 from .errors import DownloadError, InputError, MissingPathError, TravelPlannerWarning, listed, printable, quoted, warn
 from .literals import plain, read_literal, whole_number
 from .memo import Memo
-from .storage import StoredFile, atomic_file, cache_folder, short_digest, stamp, write_atomically
+from .storage import StoredFile, cache_folder, note_digest, noted_digest, short_digest, stamp
 from .text_files import column_key, csv_columns, csv_rows, decode, encoding_of, find_header, require_columns
 from .versions import PARSER_VERSION, RELEASE, SCORE_VERSIONS
+from .writing import atomic_file, keep_permissions, write_atomically
 
 __all__ = [
     "PARSER_VERSION",
@@ -25,7 +26,10 @@ __all__ = [
     "decode",
     "encoding_of",
     "find_header",
+    "keep_permissions",
     "listed",
+    "note_digest",
+    "noted_digest",
     "plain",
     "printable",
     "quoted",

@@ -1,8 +1,7 @@
-"""Files on disk: the cache folder, atomic writes and content hashes."""
+"""Files on disk: the cache folder, and content hashes."""
 
 import hashlib
 import os
-import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,8 +10,10 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from .errors import InputError
+from .writing import write_atomically
 
 _WORTH_REMEMBERING = 32 * 2**20  # a smaller file is hashed again faster than anyone notices
+_ENCRYPTED = 0x1  # among a zip member's flags
 
 
 def cache_folder(*parts: str) -> Path:
@@ -30,36 +31,6 @@ def cache_folder(*parts: str) -> Path:
     return folder
 
 
-@contextmanager
-def atomic_file(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """A file to write to, which takes the place of `path` only once it is whole."""
-    target = Path(os.path.realpath(path))
-    if Path(path).is_char_device() or Path(path).is_fifo():  # /dev/stdout and its kind can't be replaced
-        with open(path, "wb") as stream:
-            yield stream
-        return
-    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with open(partial, "xb") as file:
-            yield file
-        os.replace(partial, target)
-    except OSError as error:
-        if error.errno is None or error.filename not in (None, str(partial), str(target.parent)):
-            raise
-        advice = "Make room, or choose another path"
-        raise OSError(error.errno, f"Can't write {path}: {error.strerror}. {advice}.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
-
-
-def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
-    with atomic_file(path) as file:
-        # Model text may hold lone surrogates, which UTF-8 can't.
-        file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
-
-
 def short_digest(text: str, length: int = 12) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]
 
@@ -71,6 +42,25 @@ def stamp(path: str) -> tuple[int, ...]:
     except OSError:
         return ()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def note_digest(subject: str, state: str, digest: str) -> None:
+    """Remembers a file's hash on disk, if the cache can be written."""
+    with suppress(OSError, InputError):
+        write_atomically(cache_folder("hashes") / short_digest(subject, 32), _note(subject, state, digest))
+
+
+def noted_digest(subject: str, state: str) -> str | None:
+    """None if there is no note, if it was made in another state, or if it was changed after it was written."""
+    with suppress(OSError, ValueError):
+        note = (cache_folder("hashes") / short_digest(subject, 32)).read_text()
+        if note == _note(subject, state, digest := note.partition(" ")[0]):
+            return digest
+    return None
+
+
+def _note(subject: str, state: str, digest: str) -> str:
+    return f"{digest} {short_digest(f'{subject}|{state}|{digest}', 32)}"
 
 
 class StoredFile(NamedTuple):
@@ -89,10 +79,22 @@ class StoredFile(NamedTuple):
                 yield file
             return
         try:
-            with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as member:
+            with zipfile.ZipFile(self.path) as archive, self._member_of(archive, self.member) as member:
                 yield member
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise InputError(f"{self} is damaged ({error}). Download the archive again.") from error
+
+    def _member_of(self, archive: zipfile.ZipFile, member: str) -> IO[bytes]:
+        try:
+            return archive.open(member)
+        except RuntimeError as error:  # NotImplementedError is one too
+            is_encrypted = archive.getinfo(member).flag_bits & _ENCRYPTED
+            cause = (
+                "is encrypted" if is_encrypted else "is compressed in a way that Python can't read, such as Deflate64"
+            )
+            raise InputError(
+                f"{self} {cause}. Unpack the archive with another program, and pass its folder."
+            ) from error
 
     def read(self) -> bytes:
         with self.open() as file:
@@ -102,15 +104,9 @@ class StoredFile(NamedTuple):
         """A large file's hash is remembered on disk for as long as the file is unchanged."""
         if os.path.getsize(self.path) < _WORTH_REMEMBERING:
             return self._hash()
-        state = str(stamp(self.path))
-        note = cache_folder("hashes") / short_digest(f"{os.path.realpath(self.path)}|{self.member}", 32)
-        with suppress(OSError, ValueError):
-            digest, noted_state = note.read_text().split(" ", 1)
-            if noted_state == state:
-                return digest
-        digest = self._hash()
-        with suppress(OSError):  # it only saves time
-            write_atomically(note, f"{digest} {state}")
+        subject, state = f"{os.path.realpath(self.path)}|{self.member}", str(stamp(self.path))
+        if (digest := noted_digest(subject, state)) is None:
+            note_digest(subject, state, digest := self._hash())
         return digest
 
     def _hash(self) -> str:

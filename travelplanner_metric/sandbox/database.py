@@ -3,12 +3,11 @@
 import os
 import threading
 import time
-import zipfile
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, overload
 
-from ..core import DownloadError, InputError, Memo, MissingPathError, StoredFile, quoted, short_digest, stamp, warn
+from ..core import DownloadError, InputError, Memo, StoredFile, quoted, short_digest, stamp, warn
 from ..data import (
     CITIES,
     DISTANCES,
@@ -29,11 +28,10 @@ from ..data import (
 )
 from .downloads import download
 from .flight_index import FlightIndex
+from .table_files import TABLE_NAMES, find_tables
 from .tables import load_table
 
-_TABLE_PATHS = {name: file.path.removeprefix("database/") for name, file in TABLE_FILES.items()}
 _SECONDS_BEFORE_ASKING_AGAIN = 600
-_WAY_OUT = 'Get the database with `travelplanner download`, or use "reference" to score from the rows alone.'
 
 
 class Database:
@@ -113,10 +111,15 @@ class Database:
             warn(f"{error} Plans that need this table are marked unverified.")
             return None
 
-    def forget_old_failures(self) -> None:
+    def refreshed(self) -> "Database":
+        """Forgets downloads that failed long ago, and a flight index that was changed while it was open."""
+        if (index := self._tables.get(FLIGHTS)) is not None and index.has_changed():
+            self._tables.pop(FLIGHTS, None)
+            self.look_ups.get(FLIGHTS, {}).clear()
         if self._failed_at:
             cutoff = time.monotonic() - _SECONDS_BEFORE_ASKING_AGAIN
             self._failed_at = {name: when for name, when in self._failed_at.copy().items() if when > cutoff}
+        return self
 
     def for_request(self, request: Request) -> "Database":
         """Keeps the sample's invented world and the real one apart."""
@@ -161,6 +164,12 @@ class Database:
 
     def announce(self) -> None:
         self.announced = True
+        if self.files and not self.is_complete:
+            missing = ", ".join(f"{name} ({file})" for name, file in TABLE_NAMES.items() if name not in self.files)
+            warn(
+                f"The database with {next(iter(self.files.values()))} lacks these tables: {missing}. Each row's own "
+                "reference information stands in for them. `travelplanner download` gets them all."
+            )
         if self._unofficial and not self.is_sample:
             warn(
                 f"Not the official table: {', '.join(str(self.files[name]) for name in self._unofficial)}. "
@@ -184,8 +193,7 @@ def open_database(option: DatabaseOption, *, implicit: bool = False) -> Database
     if option == "auto":
         option, implicit = os.environ.get("TRAVELPLANNER_DATABASE") or "auto", True
     if option == "auto":
-        _FROM_THE_HUB.forget_old_failures()
-        return _FROM_THE_HUB
+        return _FROM_THE_HUB.refreshed()
     if option == "reference":
         return ROW_ALONE
     path = os.fspath(option)
@@ -203,39 +211,9 @@ class _Watcher:
         state = self._state
         if state is None or list(map(stamp, state[0])) != state[1]:
             named = f"{self._path} (from TRAVELPLANNER_DATABASE)" if self._implicit else self._path
-            watched, files = _find_tables(self._path, named)
+            watched, files = find_tables(self._path, named)
             self._state = state = watched, list(map(stamp, watched)), Database(files, implicit=self._implicit)
-        return state[2]
+        return state[2].refreshed()
 
 
 _watcher = lru_cache(maxsize=4)(_Watcher)
-
-
-def _find_tables(path: str, named: str) -> tuple[list[str], dict[str, StoredFile]]:
-    """The paths whose change would matter, and the tables that are there."""
-    if os.path.isdir(path):
-        root = os.path.join(path, "database") if os.path.isdir(os.path.join(path, "database")) else path
-        paths = {name: os.path.join(root, *relative.split("/")) for name, relative in _TABLE_PATHS.items()}
-        watched = list(paths.values())
-        files = {name: StoredFile(file) for name, file in paths.items() if os.path.isfile(file)}
-    elif os.path.exists(path):
-        watched, files = [path], _tables_in_zip(path, named)
-    else:
-        raise MissingPathError(f"The database {named} doesn't exist. {_WAY_OUT}")
-    if not files:
-        raise InputError(f"{named} holds none of the database's tables, such as {_TABLE_PATHS[CITIES]}. {_WAY_OUT}")
-    return watched, files
-
-
-def _tables_in_zip(path: str, named: str) -> dict[str, StoredFile]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = sorted((name for name in archive.namelist() if "__MACOSX" not in name), key=len, reverse=True)
-    except zipfile.BadZipFile:
-        raise InputError(f"The database {named} is neither a folder nor a whole zip file. {_WAY_OUT}") from None
-    return {
-        name: StoredFile(path, member)
-        for name, relative in _TABLE_PATHS.items()
-        for member in members
-        if f"/{member}".replace("\\", "/").endswith(f"/{relative}")
-    }

@@ -70,15 +70,30 @@ def _fetch(file: UpstreamFile) -> str:
 
 
 def _fetch_from(repository: Repository, file: UpstreamFile) -> str:
-    from huggingface_hub import hf_hub_download
-
-    path = hf_hub_download(repository.repo_id, file.path, repo_type=repository.repo_type, revision=repository.revision)
+    path = _hub_download(repository, file.path)
     try:
         return _verified(file, path)
     except _CorruptFileError:
         for copy in {os.path.realpath(path), path}:
             os.remove(copy)
         raise
+
+
+def _hub_download(repository: Repository, path: str) -> str:
+    """The Hub refuses a bad token even for a public file."""
+    from huggingface_hub import get_token, hf_hub_download
+
+    repo_id, repo_type, revision = repository
+    try:
+        return hf_hub_download(repo_id, path, repo_type=repo_type, revision=revision)
+    except Exception as error:
+        if _status_of(error) not in (401, 403) or not get_token():
+            raise
+    warn(
+        "The Hub refused your Hugging Face token, which may have expired. These files are public, so they are asked "
+        "for without it. To renew it, run `hf auth login`, or correct HF_TOKEN."
+    )
+    return hf_hub_download(repo_id, path, repo_type=repo_type, revision=revision, token=False)
 
 
 def _verified(file: UpstreamFile, path: str) -> str:
@@ -97,6 +112,11 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def _status_of(error: Exception) -> int | None:
+    statuses = (getattr(getattr(link, "response", None), "status_code", None) for link in _chain(error))
+    return next(filter(None, statuses), None)
+
+
 def _describe(error: Exception) -> tuple[str, bool]:
     """The cause in a few words, and whether it may pass."""
     if isinstance(error, (_CorruptFileError, InputError)):
@@ -107,8 +127,8 @@ def _describe(error: Exception) -> tuple[str, bool]:
             return "the disk is full (make room, or set HF_HOME to another disk) while reading", False
         if code in (errno.EACCES, errno.EROFS, errno.EFBIG, errno.ENOTDIR):
             return f"the cache can't be written ({os.strerror(code)}; set HF_HOME elsewhere) while reading", False
-        if status := getattr(getattr(link, "response", None), "status_code", None):
-            return f"HTTP {status}", status in (408, 429) or status >= 500
+    if status := _status_of(error):
+        return f"HTTP {status}", status in (408, 429) or status >= 500
     root = error.__cause__ or error
     return f"a failed connection ({type(root).__name__}: {printable(str(root)[:200])})", True
 

@@ -5,6 +5,7 @@ the keys by number, the keys by route, and the number of rows. A key is a CRC-32
 sorting the keys puts equal values together, in table order.
 """
 
+import errno
 import mmap
 import sys
 import zlib
@@ -19,39 +20,37 @@ from ..core import (
     StoredFile,
     atomic_file,
     cache_folder,
-    column_key,
-    encoding_of,
-    find_header,
-    require_columns,
+    note_digest,
+    noted_digest,
     short_digest,
+    stamp,
+    warn,
 )
-from ..data import FLIGHTS, LAYOUTS, Flight, number
+from ..data import Flight, number
+from .flight_rows import flight_batches
 
 _FORMAT = f"v1-{sys.byteorder}"
 _SEPARATOR = "\x1f"
-_COLUMNS = list(LAYOUTS[FLIGHTS].columns)
+_AS_WRITTEN = "as written"
 _ROUTE = ("OriginCityName", "DestCityName", "FlightDate")
-_PATTERNS = {
-    "Price": (r"^\d+(\.\d+)?$", "a plain number"),
-    "Distance": (r"^\d+(\.\d+)?$", "a plain number"),
-    "FlightDate": (r"^\d{4}-\d\d-\d\d$", "a date as YYYY-MM-DD"),
-}
 
 
 class FlightIndex:
-    def __init__(self, path: Path) -> None:
-        with open(path, "rb") as file:
-            self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        if len(self._text) % 8:
-            raise ValueError("the index is cut off")
+    def __init__(self, file: IO[bytes], path: Path | None = None) -> None:
+        """`path` is the file's, unless it is a temporary one."""
+        self._path = None if path is None else str(path)
+        self._stamp = () if self._path is None else stamp(self._path)
+        self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         words = memoryview(self._text).cast("Q")
         count = words[-1]
         start = len(words) - 3 * count - 2
-        if start < 0 or (words[start + count] + 7) // 8 != start:
-            raise ValueError("the index is damaged")
         self._offsets = words[start : start + count + 1]
         self._by_number = words[-1 - 2 * count : -1 - count]
         self._by_route = words[-1 - count : -1]
+
+    def has_changed(self) -> bool:
+        """A change to a mapped file shows at once in every process that has it open."""
+        return self._path is not None and stamp(self._path) != self._stamp
 
     def get(self, flight_number: str, default: Sequence[Flight] = ()) -> Sequence[Flight]:
         """The flights with that number."""
@@ -83,23 +82,57 @@ class FlightIndex:
 
 def open_flight_index(source: StoredFile) -> FlightIndex:
     """The index of that table. Its name has the table's hash, so a changed table is indexed again."""
-    folder = cache_folder("flights")
     prefix = short_digest(str(source))
-    path = folder / f"{prefix}-{source.sha256()[:16]}-{_FORMAT}.index"
-    with suppress(OSError, ValueError):
-        return FlightIndex(path)
+    name = f"{prefix}-{source.sha256()[:16]}-{_FORMAT}.index"
+    try:
+        path = cache_folder("flights") / name
+    except InputError:
+        return _outside_the_cache(source)
+    try:
+        return _if_unchanged(path) or _in_the_cache(source, path, prefix)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        return _outside_the_cache(source)
 
+
+def _if_unchanged(path: Path) -> FlightIndex | None:
+    """The index, if it has the hash that was noted when it was written."""
+    with suppress(OSError), open(path, "rb") as file:
+        if (digest := noted_digest(path.name, _AS_WRITTEN)) and digest == StoredFile(str(path)).sha256():
+            return FlightIndex(file, path)
+    return None
+
+
+def _in_the_cache(source: StoredFile, path: Path, prefix: str) -> FlightIndex:
     from filelock import FileLock
 
-    with FileLock(folder / f"{prefix}.lock"):
-        with suppress(OSError, ValueError):  # another process built it meanwhile
-            return FlightIndex(path)
-        for outdated in (*folder.glob(f"{prefix}-*-{_FORMAT}.index"), *folder.glob(f".{prefix}-*.partial")):
+    with FileLock(path.with_name(f"{prefix}.lock")):
+        if index := _if_unchanged(path):  # another process built it meanwhile
+            return index
+        if path.exists() and noted_digest(path.name, _AS_WRITTEN):
+            warn(f"The flight index {path} was changed after it was written, and is built again.")
+        for outdated in (*path.parent.glob(f"{prefix}-*-{_FORMAT}.index"), *path.parent.glob(f".{prefix}-*.partial")):
             with suppress(OSError):
                 outdated.unlink()
         with atomic_file(path) as file:
             _write_index(source, file)
-        return FlightIndex(path)
+        note_digest(path.name, _AS_WRITTEN, StoredFile(str(path)).sha256())
+        with open(path, "rb") as file:
+            return FlightIndex(file, path)
+
+
+def _outside_the_cache(source: StoredFile) -> FlightIndex:
+    import tempfile
+
+    warn(
+        f"The cache has no sound index of {source} and can't be written, so each process makes its own. "
+        "To save that time, set TRAVELPLANNER_CACHE to a folder that you can write to."
+    )
+    with tempfile.TemporaryFile() as file:
+        _write_index(source, file)
+        file.flush()
+        return FlightIndex(file)
 
 
 def _write_index(source: StoredFile, file: IO[bytes]) -> None:
@@ -113,7 +146,7 @@ def _write_index(source: StoredFile, file: IO[bytes]) -> None:
 
     lengths, numbers, routes = [], [], []
     with tqdm(desc="Indexing flights", unit=" rows", unit_scale=True, delay=1) as progress:
-        for columns in _read_batches(source):
+        for columns in flight_batches(source):
             rows = pc.binary_join_element_wise(*columns.values(), _SEPARATOR)
             file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer())
             lengths.append(pc.binary_length(rows).to_numpy())
@@ -130,43 +163,3 @@ def _write_index(source: StoredFile, file: IO[bytes]) -> None:
     for keys in (numbers, routes):
         file.write(np.sort(np.concatenate(keys) << np.uint64(32) | positions).data)
     file.write(len(positions).to_bytes(8, sys.byteorder))
-
-
-def _read_batches(source: StoredFile) -> Iterator[dict[str, Any]]:
-    """The table's columns as text, some rows at a time, without the rows that have an empty cell."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    from pyarrow import csv
-
-    with source.open() as file:
-        start = file.read(2**16)
-    encoding = encoding_of(start)
-    header = find_header(start.decode(encoding, errors="replace"), _COLUMNS)
-    require_columns(header, _COLUMNS, str(source))
-    names = [str(header.keys.index(column_key(column))) for column in _COLUMNS]
-    reading = csv.ReadOptions(
-        column_names=[str(position) for position in range(len(header.keys))],
-        skip_rows=header.lines_before + 1,
-        encoding=encoding.removesuffix("-sig"),
-        block_size=2**22,
-        use_threads=False,
-    )
-    converting = csv.ConvertOptions(
-        include_columns=names, column_types=dict.fromkeys(names, pa.string()), strings_can_be_null=True
-    )
-    try:
-        with source.open() as file:
-            for batch in csv.open_csv(file, reading, csv.ParseOptions(delimiter=header.delimiter), converting):
-                columns = dict(zip(_COLUMNS, batch.drop_null().columns, strict=True))
-                for column, (pattern, expected) in _PATTERNS.items():
-                    values = pc.unique(columns[column])
-                    if wrong := values.filter(pc.invert(pc.match_substring_regex(values, pattern))).to_pylist():
-                        raise ValueError(f"{column} has {wrong[0]!r}, which is not {expected}")
-                if len(columns["Price"]):
-                    yield columns
-    except InputError:
-        raise
-    except ValueError as error:
-        raise InputError(
-            f"{source} can't be read: {error}. Correct it, or restore the file with `travelplanner download`."
-        ) from None

@@ -2,6 +2,7 @@ import hashlib
 import json
 
 import pytest
+from loopback_hub import EXPIRED_TOKEN
 from support import read_jsonl, rename_cities
 
 from travelplanner_metric import score
@@ -55,7 +56,14 @@ def test_a_passing_fault_is_retried(hub, files, faults):
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
-    [(404, "HTTP 404"), (429, "HTTP 429"), (502, "HTTP 502"), ("corrupt", "a corrupt file"), ("cut", "connection")],
+    [
+        (401, "HTTP 401"),
+        (404, "HTTP 404"),
+        (429, "HTTP 429"),
+        (502, "HTTP 502"),
+        ("corrupt", "a corrupt file"),
+        ("cut", "connection"),
+    ],
 )
 def test_a_lasting_fault_names_the_file_the_cause_and_the_way_out(hub, files, fault, cause):
     hub.faults[CITIES] = [fault] * 500
@@ -72,6 +80,12 @@ def test_the_second_space_stands_in_for_the_first(hub, files):
     del hub.repos["space", FIRST.repo_id]
     hub.host(SECOND, files)
     assert run(hub, FETCH)[1] == files[CITIES].decode()
+
+
+def test_an_expired_token_is_left_out_with_a_notice(hub, files):
+    status, output, errors = run(hub, FETCH, HF_TOKEN=EXPIRED_TOKEN)
+    assert (status, output) == (0, files[CITIES].decode()), errors
+    assert ("refused your Hugging Face token" in errors, EXPIRED_TOKEN in errors) == (True, False)
 
 
 def test_a_full_disk(hub, files):
