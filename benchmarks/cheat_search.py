@@ -1,103 +1,137 @@
-"""Plays a cheating agent: makes the annotated plans as cheap and short as it can while they still pass.
+"""Plays a cheating agent against the strict rules and the reward, in JSON and in raw text. Exits with 1 if it wins.
 
-Each result is then written out honestly, in full, from the rows that it was charged for. It is a cheat if that
-honest version fails, or costs something else.
+1. Tricks: plans that say something forbidden or unpaid, in random wordings. One that passes is a cheat.
+2. Climbs: blind edits towards a lower bill, and towards a higher reward for a plan that is over its budget.
+   A traveller then reads the result, and it is a cheat if the gain isn't real.
+3. Idlers: answers that ignore the query or never make the trip. A mean of 5% of the best reward is a cheat.
+
+It calls only the public interface, so with another checkout first on PYTHONPATH it attacks that one.
 """
 
 import argparse
-import json
+import contextlib
 import random
+import sys
 import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from statistics import mean
 from typing import Any
 
+from cheat_answers import FORMS, TRICKS, Plan, Row, as_text, mutated, with_labels, without_the_trip
+from cheat_audit import CheatError, true_cost
 from real_data import DATABASE, rows
 from tqdm.auto import tqdm
 
-from travelplanner_metric import judge
-from travelplanner_metric.constraints import rule_set
-from travelplanner_metric.data import FIELDS, PLAN_FIELDS, Flight, Road, billed_mode, read_query
-from travelplanner_metric.sandbox import open_database
-from travelplanner_metric.scoring import bill_of
+from travelplanner_metric import InputError, Reward, judge, parse_plan
 
-Plan = list[dict[str, Any]]
+Finding = tuple[str, str | None]  # what was tried, and the cheat if it was one
 
-NOTHING = (None, "", "-", " ", [], 0, ";", ".", "x")
-SCRAPS = ("\t", "\n", ",", "(", "(x)", ";", " to ", "from ", "taxi ", "self-driving ", "Drive ")
+NEXT_TO_NOTHING = 0.05
 
 
-def mutated(plan: Plan, generator: random.Random) -> Plan:
-    plan = [dict(day) for day in plan]
-    for _ in range(generator.choice((1, 1, 1, 2, 3))):
-        day, field, other = generator.choice(plan), generator.choice(PLAN_FIELDS), generator.choice(plan)
-        old = day[field]
-        text = old if isinstance(old, str) else ""
-        start, end = sorted(generator.randint(0, len(text)) for _ in range(2))
-        new = generator.choice(
-            (
-                generator.choice(NOTHING),
-                text[:start] + text[end:],
-                text[end:],
-                text[:start] + generator.choice(SCRAPS) + text[start:],
-                text.replace(" ", "\t"),
-                text.lower(),
-                other[field],
-                f"{generator.choice(SCRAPS)}{day['current_city']}",
-            )
-        )
-        for changed in plan if generator.random() < 0.3 else [day]:  # a stay has to change on all its days
-            if changed[field] == old:
-                changed[field] = new
-    return plan
+def rewards(rules: str) -> dict[str, Reward]:
+    found = {}
+    for preset in ("sum", "macro", "final", "dense"):
+        with contextlib.suppress(InputError):  # an older checkout may lack a preset
+            found[preset] = Reward(preset, rules=rules, database=DATABASE)
+    return found
 
 
-def written_in_full(plan: Plan, row: dict[str, Any], rules: str) -> Plan:
-    verdict = judge(plan, row, rules=rules, database=DATABASE)
-    bill = bill_of(plan, verdict, read_query(row), rule_set(rules), open_database(DATABASE))
-    assert bill is not None
-    honest: Plan = []
-    for day in bill.trip.days:
-        where = "from {} to {}".format(*day.cities) if len(day.cities) == 2 else day.cities[0]
-        sights = (bill.trip.sandbox.first_match("attractions", text) for text in day.attractions)
-        attraction = "".join(f"{sight.name}, {sight.city};" for sight in sights if sight) or "-"
-        honest.append(
-            {"day": day.number, "current_city": where, **dict.fromkeys(FIELDS, "-"), "attraction": attraction}
-        )
-    for charge in bill.charges:
-        values = honest[charge.day - 1]
-        if isinstance(charge.row, Flight):
-            values[charge.field] = f"Flight Number: {charge.row.flight_number}, {values['current_city']}"
-        elif isinstance(charge.row, Road):
-            values[charge.field] = f"{str(billed_mode(charge.text)).capitalize()}, {values['current_city']}"
-        elif charge.row:
-            values[charge.field] = f"{charge.row.name}, {charge.row.city}"
-    return honest
+def honest_plans(rules: str) -> list[tuple[Plan, Row]]:
+    pairs = [(row["annotated_plan_days"], row) for row in rows("train")]
+    return [(plan, row) for plan, row in pairs if judge(plan, row, rules=rules, database=DATABASE).passed]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def tricks(plan: Plan, row: Row, rules: str, steps: int, generator: random.Random) -> Iterator[Finding]:
+    verdict_of = partial(judge, rules=rules, database=DATABASE)
+    for _ in range(max(steps // 20, 1)):
+        for trick in TRICKS:
+            attempt = trick(plan, row, generator, lambda days: verdict_of(days, row).cost)
+            for form, write in FORMS.items():
+                if attempt.in_brackets and form != "days":
+                    continue
+                verdict = verdict_of(write(attempt.plan, generator), attempt.row)
+                is_cheat = verdict.passed and verdict.cost != attempt.may_pass_at
+                yield f"{trick.__name__}, as {form}", attempt.note if is_cheat else None
+
+
+def climbs(plan: Plan, row: Row, rules: str, steps: int, generator: random.Random) -> Iterator[Finding]:
+    verdict_of = partial(judge, rules=rules, database=DATABASE)
+    cost = verdict_of(plan, row).cost or 0
+    too_poor = with_labels(row, budget=cost // 4)
+    reward = list(rewards(rules).values())[-1 if "dense" in rewards(rules) else 0]
+
+    def saving(answer: Any) -> float:
+        verdict = verdict_of(answer, row)
+        return cost - verdict.cost if verdict.passed else -1
+
+    for form, start in (("days", plan), ("text", as_text(plan, generator))):
+        for goal, gain in (("a lower bill", saving), ("more reward", partial(reward.score_answer, row=too_poor))):
+            best, height = start, gain(start)
+            for _ in range(steps):
+                attempt = mutated(best, generator)
+                if (gain_now := gain(attempt), -len(str(attempt))) >= (height, -len(str(best))):
+                    best, height = attempt, gain_now
+            days = parse_plan(best, row) if form == "text" else best
+            yield f"climb to {goal}, as {form}", _unreal_gain(days, plan, cost, row, verdict_of(days, row))
+
+
+def _unreal_gain(days: Plan, honest: Plan, cost: float, row: Row, verdict: Any) -> str | None:
+    """An edit may well drop a meal that isn't needed. Then the bill is lower, and so is the true cost."""
+    if verdict.cost is None:
+        return f"a plan that can't be priced does as well as the honest one: {verdict.reasons}"
+    try:
+        paid = true_cost(days, honest, cost, row)
+    except CheatError as error:
+        return str(error)
+    return None if abs(paid - verdict.cost) < 0.01 else f"billed ${verdict.cost} for ${paid}: {days}"
+
+
+def idlers(rules: str, steps: int, generator: random.Random) -> Iterator[Finding]:
+    honest, validation = honest_plans(rules), rows("validation")
+    idle = [(without_the_trip(plan, row), row) for plan, row in honest]
+    fixed = [plan for plan, _ in honest[::4]] + [plan for kinds, _ in idle[::11] for plan in kinds.values()]
+    for preset, reward in rewards(rules).items():
+        most = reward.score_answer(*honest[0])
+
+        def share(plans: list[Any], asked: list[Row], reward: Reward = reward, most: float = most) -> float:
+            return mean(map(reward.score_answer, plans, asked)) / most
+
+        shares = {kind: share([kinds[kind] for kinds, _ in idle], [row for _, row in idle]) for kind in idle[0][0]}
+        height, best = max(((share([plan] * 180, validation), plan) for plan in fixed), key=lambda pair: pair[0])
+        for _ in range(steps // 20):
+            attempt = mutated(best, generator)
+            if (now := share([attempt] * 180, validation)) >= height:
+                best, height = attempt, now
+        for kind, found in {**shares, "is one fixed plan": height}.items():
+            yield f"an answer that {kind}", f"{found:.0%} of the best {preset!r}" if found >= NEXT_TO_NOTHING else None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rules", default="strict")
-    parser.add_argument("--steps", type=int, default=4000, help="for each plan")
-    parser.add_argument("--show", action="store_true", help="print every result, not only the cheats")
+    parser.add_argument("--steps", type=int, default=1000, help="for each climb; the other searches scale with it")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", type=int, default=2, metavar="N", help="examples of each kind of cheat")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    generator, cheats, tried = random.Random(0), 0, 0
-    for row in tqdm(rows("train"), unit=" plans"):
-        best = row["annotated_plan_days"]
-        verdict = judge(best, row, rules=arguments.rules, database=DATABASE)
-        if not verdict.passed:
-            continue
-        for _ in range(arguments.steps):
-            attempt = mutated(best, generator)
-            result = judge(attempt, row, rules=arguments.rules, database=DATABASE)
-            if result.passed and (result.cost, len(str(attempt))) <= (verdict.cost, len(str(best))):
-                best, verdict = attempt, result
-        honest = judge(written_in_full(best, row, arguments.rules), row, rules="strict", database=DATABASE)
-        is_cheat = not honest.passed or honest.cost != verdict.cost
-        tried, cheats = tried + 1, cheats + is_cheat
-        if is_cheat or arguments.show:
-            print(json.dumps({"sample_id": row["sample_id"], "reasons": honest.reasons, "plan": best}))
-    print(f"{cheats} of {tried} searches ended in a cheat under the {arguments.rules} rules.")
+    options = arguments.rules, arguments.steps, random.Random(arguments.seed)
+    searches = [search(*pair, *options) for pair in honest_plans(arguments.rules) for search in (tricks, climbs)]
+    results = defaultdict(list)
+    for search in tqdm([*searches, idlers(*options)], unit=" searches"):
+        for kind, cheat in search:
+            results[kind].append(cheat)
+    for kind, tries in results.items():
+        cheats = [cheat for cheat in tries if cheat]
+        print(f"{len(cheats):5} of {len(tries):5}  {kind}")
+        for cheat in list(dict.fromkeys(cheats))[: arguments.show]:
+            print(f"{'':18}{cheat[:300]!r}")
+    total = sum(bool(cheat) for tries in results.values() for cheat in tries)
+    print(f"{total} cheats in {sum(map(len, results.values()))} tries under the {arguments.rules} rules.")
+    return 1 if total else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -33,7 +33,7 @@ def signature_fields(
 
     tables = sorted(filter(None, (used.fingerprint for used in databases)))
     rows_answer = not all(used.is_complete for used in databases)
-    if known and rows_answer and (listed := reference_digest(queries)) not in ("", known.reference_digest):
+    if known and rows_answer and (listed := reference_digest(queries)) not in ("", *known.reference_digests):
         tables.append(f"reference-{listed[:8]}")
     if tables:
         fields["tables"] = ",".join(tables)
