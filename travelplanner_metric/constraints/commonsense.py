@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, groupby
+from operator import attrgetter
 
 from ..data import (
     ACCOMMODATIONS,
@@ -28,6 +29,7 @@ OTHER_CITY = "is not in the day's city"
 OTHER_CITY_AT_NIGHT = "is not in the city where the day ends"
 
 _FILLED_VALUES_A_DAY = 3
+_ALL_FIELDS = frozenset(FIELDS)
 
 
 def reasonable_city_route(trip: Trip) -> Failures:
@@ -66,10 +68,10 @@ def minimum_nights_stay(trip: Trip) -> Failures:
     for day in trip.days:
         if not isinstance(day.values.get("accommodation"), str):
             yield day.fail("accommodation", NOT_TEXT if "accommodation" in day.values else "is missing")
-    for place, nights in groupby(trip.days, key=lambda day: day.accommodation):
-        matches, stay = trip.sandbox.matches(ACCOMMODATIONS, place) if place else (), list(nights)
+    for place, nights in groupby(trip.days, key=attrgetter("accommodation")):
+        matches = trip.sandbox.matches(ACCOMMODATIONS, place) if place else ()
         # A name that matches several rows escapes the minimum.
-        if len(matches) == 1 and len(stay) < matches[0].minimum_nights:
+        if len(matches) == 1 and len(stay := list(nights)) < matches[0].minimum_nights:
             yield too_short_a_stay(stay, matches[0].minimum_nights)
 
 
@@ -185,10 +187,9 @@ def _wrong_number_of_cities(trip: Trip) -> Failures:
 def missing_entries(trip: Trip, is_empty: Callable[[object], bool]) -> Failures:
     for day in trip.days:
         values = day.values
-        for field in FIELDS:
-            if field not in values:
-                yield day.fail(field, "is missing")
-        for field, problem in _required_entries(day, is_last=day.number == trip.query.days):
+        if not values.keys() >= _ALL_FIELDS:
+            yield from (day.fail(field, "is missing") for field in FIELDS if field not in values)
+        for field, problem in _required_entries(day, day.number == trip.query.days):
             if field in values and is_empty(values[field]):
                 yield day.fail(field, problem)
 
@@ -199,7 +200,7 @@ _MEALS = tuple((meal, "is empty on a day without travel") for meal in MEALS)
 _BED = (("accommodation", "is empty before the last day"),)
 
 
-def _required_entries(day: Day, *, is_last: bool) -> tuple[tuple[str, str], ...]:
+def _required_entries(day: Day, is_last: bool) -> tuple[tuple[str, str], ...]:
     """The fields that the day must fill, each with what to say if it doesn't."""
     bed = () if is_last else _BED
     if not day.cities:

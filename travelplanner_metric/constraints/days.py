@@ -1,6 +1,7 @@
 """One day of a plan as the checks see it, each value read once."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from ..data import (
@@ -22,6 +23,8 @@ from .failures import NOT_TEXT, Failure, Failures, LazyCause, NotText
 NO_FLIGHT_LABEL = 'lacks the exact label "Flight Number: "'
 NO_LEG = 'has no "from A to B", and nor has current_city'
 
+_fields_of = itemgetter(*FIELDS)
+
 
 class Day:
     """`transport`, `meals`, `attractions` and `accommodation` hold filled values only.
@@ -30,50 +33,37 @@ class Day:
     `current_city` is unreadable, and `not_text` names the fields that are filled with something other than text.
     """
 
-    __slots__ = (
-        "accommodation",
-        "attractions",
-        "cities",
-        "meals",
-        "not_text",
-        "number",
-        "places",
-        "transport",
-        "values",
-    )
-
     def __init__(self, number: int, values: Mapping[str, Any]) -> None:
         self.number = number
-        self.values = values
-        self.transport: str | None = None
-        self.meals: list[tuple[str, str]] = []
-        self.attractions: list[str] = []
-        self.accommodation: str | None = None
-        self.places: list[tuple[str, str, str]] = []
+        self.values = values = values if type(values) is dict else dict(values)  # a defaultdict would gain keys
         self.not_text: tuple[str, ...] = ()
-        for field in FIELDS:
-            text = values.get(field)
-            if not isinstance(text, str):
-                text = self._stand_in(field, text)
-            if text in BLANKS:
-                continue
-            if field == "transportation":
-                self.transport = text
-            elif field == "attraction":
-                # Whatever follows the last semicolon is never looked at.
-                self.attractions = [text] if field in self.not_text else text.split(";")[:-1]
-                for attraction in self.attractions:
-                    self.places.append((ATTRACTIONS, field, attraction))
-            elif field == "accommodation":
-                self.accommodation = text
-                self.places.append((ACCOMMODATIONS, field, text))
-            else:
-                self.meals.append((field, text))
-                self.places.append((RESTAURANTS, field, text))
         current_city = values.get("current_city")
         self.cities = CITIES_OF[current_city] if isinstance(current_city, str) else ()
+        try:
+            texts = _fields_of(values)
+            "".join(texts)  # raises unless all are text, as they nearly always are
+        except (KeyError, TypeError):
+            texts = [self._as_text(field, values.get(field)) for field in FIELDS]
+        transport, breakfast, attraction, lunch, dinner, accommodation = texts
 
-    def _stand_in(self, field: str, value: object) -> str:
+        self.transport: str | None = None if transport in BLANKS else transport
+        self.accommodation: str | None = None if accommodation in BLANKS else accommodation
+        # Whatever follows the last semicolon is never looked at.
+        self.attractions: list[str] = [attraction] if "attraction" in self.not_text else attraction.split(";")[:-1]
+        self.meals: list[tuple[str, str]] = []
+        self.places: list[tuple[str, str, str]] = []
+        for field, meal in (("breakfast", breakfast), ("lunch", lunch), ("dinner", dinner)):
+            if meal not in BLANKS:
+                self.meals.append((field, meal))
+                self.places.append((RESTAURANTS, field, meal))
+        for text in self.attractions:
+            self.places.append((ATTRACTIONS, "attraction", text))
+        if self.accommodation:
+            self.places.append((ACCOMMODATIONS, "accommodation", accommodation))
+
+    def _as_text(self, field: str, value: object) -> str:
+        if isinstance(value, str):
+            return value
         if not is_filled(value):
             return "-"
         self.not_text += (field,)

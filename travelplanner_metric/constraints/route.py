@@ -43,9 +43,14 @@ def stays_once_in_each_city(stops: Stops) -> Failures:
 def keeps_to_the_destination(trip: Trip, stops: Stops) -> Failures:
     """Every city is in the sandbox, and all but the two ends in the state. Nothing ties a 3-day trip to its city."""
     sandbox, state = trip.sandbox, trip.query.dest if trip.query.days > LONGEST_CITY_TRIP else None
+    sound = None  # a stay has the same city several times over
     for position, (city, day) in enumerate(stops):
+        if city == sound:
+            continue
         if not sandbox.has_city(city):
             yield day.fail("current_city", "names an unknown city", cause=LazyCause(why_no_city, sandbox, city))
         elif state and 0 < position < len(stops) - 1 and sandbox.state_of(city) != state:
             detail = f"{quoted(city)} is not in {state}"
             yield day.fail("current_city", "names a city outside the destination state", detail)
+        elif position:
+            sound = city

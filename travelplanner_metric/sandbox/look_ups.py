@@ -18,7 +18,7 @@ _Value = TypeVar("_Value")
 class Sandbox:
     """A table on disk answers first, then the row, then a table that can be downloaded."""
 
-    __slots__ = ("_database", "_look_ups", "_on_disk", "_reference", "_request", "unverified")
+    __slots__ = ("_database", "_look_ups", "_on_disk", "_reference", "_request", "_states", "unverified")
 
     def __init__(self, request: Request, database: Database) -> None:
         self._request = request
@@ -26,6 +26,7 @@ class Sandbox:
         self._database = database.for_request(request)
         self._on_disk = self._database.files
         self._look_ups = self._database.look_ups
+        self._states = self._database.cities() if CITIES in self._on_disk else None
         self.unverified = False
 
     def listing(self, kind: str, city: str) -> Listing[Any]:
@@ -56,15 +57,16 @@ class Sandbox:
         return self.listing(kind, city).resolve(name)
 
     def has_city(self, city: str) -> bool:
-        if CITIES not in self._on_disk:
-            if city == self._request.org or city in self._reference.cities:
-                return True
-            if city in BLANKS:
-                return False
-        return city in self._or_unverified(self._database.cities())
+        if self._states:
+            return city in self._states
+        if city == self._request.org or city in self._reference.cities:
+            return True
+        return city not in BLANKS and city in self._or_unverified(self._database.cities())
 
     def state_of(self, city: str) -> str | None:
-        if CITIES not in self._on_disk and self._request.days > 3 and city in self._reference.cities:
+        if self._states:
+            return self._states.get(city)
+        if self._request.days > 3 and city in self._reference.cities:
             return self._request.dest
         return self._or_unverified(self._database.cities()).get(city)
 
@@ -98,9 +100,7 @@ class Sandbox:
         return {city: listing for city in self._reference.cities if (listing := self._reference.listing(kind, city))}
 
     def cities_at_hand(self) -> Collection[str]:
-        if CITIES in self._on_disk:
-            return self._database.cities() or ()
-        return self._request.org, *self._reference.cities
+        return self._states or (self._request.org, *self._reference.cities)
 
     def has_flight_at_hand(self, number: str) -> bool:
         return bool(self.flights(number)) if FLIGHTS in self._on_disk else number in self._reference.flights

@@ -40,11 +40,12 @@ def judge_all(
     require_equal_lengths(len(predictions), len(queries))
     if not queries:
         raise InputError("There are no rows to score. Pass at least one prediction and its reference.")
-    for query in set(queries):
+    distinct = set(queries)
+    for query in distinct:
         chosen.asked_by(query)  # a row that lacks a label shows before the work begins
-    if any(tables.for_request(query) is tables for query in set(queries)):
+    if any(tables.for_request(query) is tables for query in distinct):
         tables.announce()
-    warn_of_other_tables(set(queries), tables)
+    warn_of_other_tables(distinct, tables)
 
     verdicts, plans, claims, read_text = [], [], [], False
     reader = BatchReader()

@@ -81,10 +81,10 @@ def judge_trip(trip: Trip, rules: RuleSet) -> Verdict:
     def judged(names: tuple[str, ...], unasked: dict[str, bool | None]) -> dict[str, bool | None]:
         verdicts = unasked.copy()
         for name in names:
-            failure = next(checks[name](trip), None)
-            verdicts[name] = failure is None
-            if failure:
-                failures[name] = failure
+            verdicts[name] = True
+            for failure in checks[name](trip):
+                verdicts[name], failures[name] = False, failure
+                break  # the rest are never looked for
         return verdicts
 
     commonsense = judged(asked.commonsense, rules.no_commonsense_verdicts)
