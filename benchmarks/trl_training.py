@@ -1,0 +1,98 @@
+"""Trains for one step with the real TRL, in each way that docs/training.md shows. It needs the extra `trl`.
+
+The model is tiny and untrained, so GRPO's generations are scripted. All else is TRL's own: the chat template, reading
+the tool calls, the tool loop, the rewards and the update.
+"""
+
+import math
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import torch
+from datasets import Dataset, load_dataset
+from real_data import read_jsonl
+from training_setup import export, require, save_tiny_model, turns_of
+from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
+from trl.chat_template_utils import qwen2_5_chat_template
+
+from travelplanner_benchmark import generate, planning_prompt
+from travelplanner_benchmark.training import TravelEnv
+from travelplanner_metric import Reward
+
+STEP = {"logging_steps": 1, "save_strategy": "no", "report_to": "none", "use_cpu": True, "bf16": False}
+
+
+class ScriptedTrainer(GRPOTrainer):
+    """Of each query's two rollouts, the first follows the query's exported chat, and the second gives up at once."""
+
+    scripts: dict[str, list[str]]  # the turns, by the query's text
+
+    def _generate_single_turn(self, prompt_ids: list[list[int]], *_: Any, **__: Any) -> Any:
+        tokenizer, replies = self.processing_class, []
+        for position, so_far in enumerate(tokenizer.batch_decode(prompt_ids)):
+            (turns,) = (turns for query, turns in self.scripts.items() if query in so_far)
+            number = so_far.count("<|im_start|>assistant") - 1
+            reply = "I give up." if number == 0 and position % 2 else turns[number]
+            replies.append(tokenizer.encode(reply + tokenizer.eos_token))
+        return replies, None, None
+
+
+def train(trainer: Any) -> list[dict[str, Any]]:
+    """Each step's log."""
+    before = [weights.detach().clone() for weights in trainer.model.parameters()]
+    trainer.train()
+    require(not all(map(torch.equal, before, trainer.model.parameters())), "the weights change")
+    return trainer.state.log_history[:-1]
+
+
+def supervised(model: str, path: Path) -> str:
+    chats = load_dataset("json", data_files=str(path), split="train")
+    limits = {"max_length": None, "assistant_only_loss": True, "max_steps": 1, "per_device_train_batch_size": 1}
+    trainer = SFTTrainer(model, SFTConfig(str(path.parent / "sft"), **limits, **STEP), train_dataset=chats)
+    for chat, tokens in zip(read_jsonl(path), trainer.train_dataset, strict=True):
+        learnt = trainer.processing_class.decode([label for label in tokens["labels"] if label != -100])
+        expected = "".join(f"{turn}<|im_end|>" for turn in turns_of(chat))
+        require(learnt.replace("\n", "") == expected.replace("\n", ""), "the loss covers the assistant's turns alone")
+    (log,) = train(trainer)
+    require(math.isfinite(log["loss"]), "the loss is finite")
+    return f"loss {log['loss']:.2f}"
+
+
+def reinforced(model: str, rows: Dataset, path: Path, **reward: Any) -> str:
+    """One step a query, so that TRL reuses its environments."""
+    limits = {"max_completion_length": 16384, "max_steps": len(rows)}
+    settings = GRPOConfig(str(path.parent / "grpo"), num_generations=2, per_device_train_batch_size=2, **limits, **STEP)
+    trainer = ScriptedTrainer(model, args=settings, train_dataset=rows, **reward)
+    trainer.scripts = dict(zip(rows["query"], map(turns_of, read_jsonl(path)), strict=True))
+    logs = train(trainer)
+    full = Reward("dense").score_answer(rows[0]["solution_days"], rows[0])
+    require(all(math.isclose(log["reward"], full / 2) for log in logs), "a pass earns all, and giving up nothing")
+    summary = f"mean rewards {[log['reward'] for log in logs]}"
+    if "environment_factory" not in reward:
+        return summary
+    require(all(log["tools/call_frequency"] > 1 for log in logs), "the tools are called")
+    require(not any(log["tools/failure_frequency"] for log in logs), "no call fails")
+    return f"{summary}, tool calls {[int(2 * log['tools/call_frequency']) for log in logs]}"
+
+
+def main(folder: Path) -> None:
+    model = save_tiny_model(folder / "model", qwen2_5_chat_template)
+    source = generate(2, source="sample", output=folder / "queries")
+    rows = load_dataset(str(source), "benchmark", split="train")
+    prompts = rows.map(lambda row: {"prompt": [{"role": "user", "content": planning_prompt(row, compact=True)}]})
+    plans = export(source, folder / "plans.jsonl", "--format", "sft")
+    episodes = export(source, folder / "episodes.jsonl", "--format", "sft", "--mode", "single-stage")
+    results = {
+        "SFT, sole-planning": supervised(model, plans),
+        "SFT, tools": supervised(model, episodes),
+        "GRPO, sole-planning": reinforced(model, prompts, plans, reward_funcs=Reward("dense", answers="json")),
+        "GRPO, tools": reinforced(model, rows, episodes, environment_factory=TravelEnv),
+    }
+    for name, result in results.items():
+        print(f"{name}: {result}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

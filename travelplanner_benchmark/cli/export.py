@@ -1,0 +1,137 @@
+"""`travelplanner export`"""
+
+import json
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
+
+from tqdm.auto import tqdm
+
+from travelplanner_metric.core import InputError, atomic_file, listed, warn
+from travelplanner_metric.data import Query, Row, read_query
+from travelplanner_metric.scoring import warn_of_other_tables
+
+from ..dataset import SPLITS, stream_rows
+from ..environment import MAX_STEPS, database_for, settled_database
+from ..training import (
+    SINGLE_STAGE,
+    SOLE_PLANNING,
+    NoDemonstration,
+    Task,
+    demonstration,
+    verl_config,
+    verl_row,
+    write_parquet,
+)
+from . import options
+from .destinations import protect_inputs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=("sft", "verl"),
+        required=True,
+        help="sft: chats with a passing answer, as JSON Lines. verl: prompts and their labels, as parquet",
+    )
+    parser.add_argument("--output", required=True, help="the file to write")
+    parser.add_argument(
+        "--mode",
+        choices=(SOLE_PLANNING, SINGLE_STAGE),
+        default=SOLE_PLANNING,
+        help="sole-planning (default): the prompt holds the information. single-stage: the agent searches with tools",
+    )
+    parser.add_argument("--config", help="with --format verl, also write verl's config to this .yaml file")
+    parser.add_argument("--split", choices=SPLITS, default="train", help="default: train")
+    options.add_source(parser)
+    options.add_selection(parser)
+    options.add_database(parser)
+    parser.add_argument(
+        "--max-steps", type=int, default=MAX_STEPS, help=f"tool calls in a single-stage episode (default: {MAX_STEPS})"
+    )
+    parser.add_argument(
+        "--compact",
+        action=BooleanOptionalAction,
+        default=True,
+        help="tables without padding and unused columns (the default), or in upstream's form",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    _check_flags(arguments)
+    protect_inputs(arguments, writes=filter(None, [arguments.config]))
+    total, rows = _chosen_rows(arguments)
+    first = next(rows)
+    task = _task_for(read_query(first), arguments)
+    with (
+        tqdm(chain([first], rows), total=total, desc="Exporting", unit=" queries", delay=2) as progress,
+        atomic_file(arguments.output) as file,
+    ):
+        if arguments.format == "sft":
+            total = _write_demonstrations(progress, task, file)
+        else:
+            write_parquet((verl_row(row, task, index) for index, row in enumerate(progress)), file)
+    print(f"Wrote {total:,} {'query' if total == 1 else 'queries'} to {arguments.output}", file=sys.stderr)
+    if arguments.config:
+        options.write_output(arguments.config, verl_config(task, arguments.output, arguments.config))
+
+
+def _check_flags(arguments: Namespace) -> None:
+    if arguments.split == "test":
+        raise InputError(
+            "The test split's labels are withheld, so it has no answers and no reward. "
+            "Export train, or new queries from `travelplanner generate`."
+        )
+    if arguments.format == "verl" and not arguments.output.endswith(".parquet"):
+        raise InputError(f"verl knows a parquet file by its name, and wouldn't open {arguments.output}. Add .parquet.")
+    if arguments.format == "sft" and (arguments.output == "-" or arguments.output.endswith((".parquet", ".csv"))):
+        raise InputError("--format sft writes a JSON Lines file. Give --output a name that ends in .jsonl.")
+    if arguments.config and (arguments.format != "verl" or not arguments.config.endswith(".yaml")):
+        raise InputError("--config writes verl's config. Use it with --format verl, and a name that ends in .yaml.")
+    if arguments.max_steps < 1:
+        raise InputError(f"--max-steps is {arguments.max_steps}. Give a number from 1.")
+
+
+def _chosen_rows(arguments: Namespace) -> tuple[int, Iterator[Row]]:
+    """Their number and the rows, which are read twice rather than held in memory."""
+    total, rows = stream_rows(arguments.split, arguments.source)
+    if not arguments.level and not arguments.days:
+        return total, rows
+    kinds = [{"position": position, "level": row["level"], "days": row["days"]} for position, row in enumerate(rows)]
+    chosen = {kind["position"] for kind in options.selected(kinds, arguments)}
+    _, rows = stream_rows(arguments.split, arguments.source)
+    return len(chosen), (row for position, row in enumerate(rows) if position in chosen)
+
+
+def _task_for(query: Query, arguments: Namespace) -> Task:
+    """Finds now what would otherwise stop a training run, or spoil its results."""
+    warn_of_other_tables([query], database_for(query, arguments.database))
+    if arguments.split == "validation" and query.origin is None:
+        warn(
+            "Training on the validation split spoils the benchmark: the model's validation score then means nothing. "
+            "Use this file only to evaluate, and train on queries from `travelplanner generate`."
+        )
+    # verl's workers have another working folder, and may lack this process's variables.
+    return Task(arguments.mode, settled_database(arguments.database, query), arguments.max_steps, arguments.compact)
+
+
+def _write_demonstrations(rows: Iterable[Row], task: Task, file: IO[bytes]) -> int:
+    written = 0
+    left_out: dict[int, str] = {}
+    for row in rows:
+        try:
+            file.write(json.dumps(demonstration(row, task)).encode() + b"\n")
+            written += 1
+        except NoDemonstration as reason:
+            left_out[row["sample_id"]] = str(reason)
+    if left_out:
+        sample_id, why = next(iter(left_out.items()))
+        if not written:
+            raise InputError(f"No query has an answer to learn from, so nothing was written. Query {sample_id}: {why}")
+        warn(
+            f"Left out {len(left_out):,} of {written + len(left_out):,} queries, which have no answer to learn from: "
+            f"{listed(list(left_out))}. Query {sample_id}: {why}"
+        )
+    return written

@@ -1,0 +1,27 @@
+"""Adapters that let TRL and verl train in the environment, and the files that `travelplanner export` writes for them.
+
+No module imports a training framework: each adapter only has the shape that its framework calls. `TravelEnv`,
+`VerlTool` and `compute_score` are for users, and the rest serves the command.
+"""
+
+from .demonstrations import NoDemonstration, demonstration
+from .task import SINGLE_STAGE, SOLE_PLANNING, Task
+from .trl_environment import TravelEnv
+from .verl_config import verl_config
+from .verl_reward import compute_score
+from .verl_rows import verl_row, write_parquet
+from .verl_tool import VerlTool
+
+__all__ = [
+    "SINGLE_STAGE",
+    "SOLE_PLANNING",
+    "NoDemonstration",
+    "Task",
+    "TravelEnv",
+    "VerlTool",
+    "compute_score",
+    "demonstration",
+    "verl_config",
+    "verl_row",
+    "write_parquet",
+]

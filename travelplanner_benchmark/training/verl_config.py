@@ -1,0 +1,96 @@
+"""The config that has verl train on an export, with limits that fit."""
+
+import json
+import os
+from typing import NamedTuple
+
+from ..environment import tool_schemas
+from .task import SINGLE_STAGE, SOLE_PLANNING, Task
+
+
+class Limits(NamedTuple):
+    prompt: int  # in tokens
+    response: int  # in tokens, with every search result
+
+
+# By mode, and whether tables are compact. benchmarks/training_tokens.py checks them against real lengths.
+LIMITS = {
+    (SOLE_PLANNING, True): Limits(12288, 4096),
+    (SOLE_PLANNING, False): Limits(20480, 4096),
+    (SINGLE_STAGE, True): Limits(2048, 16384),
+    (SINGLE_STAGE, False): Limits(2048, 30720),
+}
+MAX_REPLY_CHARACTERS = 32768
+
+
+def verl_config(task: Task, parquet: str, path: str) -> str:
+    """The YAML text to save at `path`. With tools, the one file is both verl's config and its list of tools."""
+    limits = LIMITS[task.mode, task.compact]
+    folder, name = os.path.split(os.path.abspath(path))
+    has_tools = task.mode == SINGLE_STAGE
+    return f"""\
+# GRPO on TravelPlanner ({task.mode}), for verl 0.9. From this file's folder:
+#   python -m verl.trainer.main_ppo --config-dir . --config-name {name.removesuffix(".yaml")} \\
+#     actor_rollout_ref.model.path=MODEL data.val_files=HELD_OUT.parquet
+defaults:
+  - ppo_trainer
+  - _self_
+
+data:
+  train_files: {_path(parquet)}
+  val_files: ???  # an export of held-out queries
+  train_batch_size: 32
+  max_prompt_length: {limits.prompt}
+  max_response_length: {limits.response}
+  filter_overlong_prompts: true  # drops a query whose prompt doesn't fit, rather than cut it
+
+trainer:
+  project_name: travelplanner
+  experiment_name: {task.mode}
+  logger: [console]
+  total_epochs: 1
+  test_freq: 20  # in steps
+  save_freq: 20  # verl saves no checkpoint by default
+
+algorithm:
+  adv_estimator: grpo
+
+reward:
+  custom_reward_function:
+    path: pkg://travelplanner_benchmark.training
+    name: compute_score
+    reward_kwargs: {{weights: dense, rules: strict, answers: json}}
+
+actor_rollout_ref:
+  model:
+    path: ???
+  actor:
+    ppo_mini_batch_size: 32
+    use_dynamic_bsz: true
+    ppo_max_token_len_per_gpu: {sum(limits)}  # one whole rollout must fit
+  rollout:
+    name: vllm
+    n: 8
+{_multi_turn(task, os.path.join(folder, name)) if has_tools else ""}"""
+
+
+def _multi_turn(task: Task, path: str) -> str:
+    import yaml
+
+    tool = {"class_name": "travelplanner_benchmark.training.VerlTool"}
+    tools = [{**tool, "config": {"type": "native"}, "tool_schema": schema} for schema in tool_schemas(SINGLE_STAGE)]
+    return f"""\
+    multi_turn:
+      enable: true
+      format: hermes  # the model's form of tool calls
+      tool_config_path: {_path(path)}  # this file, for the list below
+      max_assistant_turns: {task.max_steps + 1}  # verl doesn't carry out the last turn's calls
+      max_parallel_calls: {task.max_steps}  # verl drops further calls without a reply
+      max_tool_response_length: {MAX_REPLY_CHARACTERS}  # in characters
+
+{yaml.safe_dump({"tools": tools}, sort_keys=False, width=120)}"""
+
+
+def _path(path: str) -> str:
+    """Absolute, since verl's workers run elsewhere, and quoted for YAML."""
+    return json.dumps(os.path.abspath(path), ensure_ascii=False)
