@@ -24,10 +24,6 @@ def printed(cli, *arguments):
     return json.loads(output)
 
 
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def test_a_built_dataset_loads_scores_and_can_be_built_over(stored, seen):
     def digests():
         configs = {config: load_dataset(str(stored / "built"), config) for config in seen["dataset"]["rows"]}
@@ -119,8 +115,8 @@ def test_a_flight_index_keeps_its_name_and_content(stored, seen, monkeypatch, tm
     (index,) = stored.glob("flights-*.index")
     (tmp_path / "flights").mkdir()
     prefix = hashlib.sha256(str(table).encode()).hexdigest()[:12]
-    index.rename(tmp_path / "flights" / index.name.replace("flights", prefix))
-    before = contents(tmp_path / "flights")
+    index = index.rename(tmp_path / "flights" / index.name.replace("flights", prefix))
+    before = {index: index.read_bytes()}
 
     found = Searches(database=stored / "sample").flight_search("Quillhaven", "Tansy Ferry", "2031-05-02")
     assert found == seen["tools"]["searches"][1]
@@ -131,7 +127,7 @@ def test_a_flight_index_keeps_its_name_and_content(stored, seen, monkeypatch, tm
         database=stored / "sample",
     )
     assert broken(seen["scoring"]["paper"], result) == []
-    assert before.items() <= contents(tmp_path / "flights").items()
+    assert {path: path.read_bytes() for path in tmp_path.glob("flights/*.index")} == before
 
 
 def test_cached_rows_do_no_harm(real_data, real_rows, monkeypatch, tmp_path):

@@ -6,7 +6,7 @@ the package `travelplanner_metric`. To read the scoring, start at "travelplanner
 
 import importlib
 import re
-import tempfile
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -16,22 +16,18 @@ def load_metric(package: str, sources: dict[str, str]) -> Any:
 
     As real files they have ordinary tracebacks, and other processes can unpickle their objects.
     """
-    folder = Path(__file__).with_name(package)
-    if not folder.is_dir():
-        _unpack(sources, folder)
+    _unpack(sources, Path(__file__).with_name(package))
     importlib.invalidate_caches()
     return importlib.import_module(f".{package}.travelplanner_metric", __package__).TravelPlanner
 
 
 def _unpack(sources: dict[str, str], folder: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=folder.parent) as staging:
-        staged = Path(staging, folder.name)
-        for name, source in sources.items():
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            # The sources are indented, or `evaluate` would take their imports for the script's own.
-            (staged / name).write_text(re.sub(r"(?m)^    ", "", source.removeprefix("\n")), encoding="utf-8")
-        try:
-            staged.rename(folder)  # it appears whole, or not at all
-        except OSError:
-            if not folder.is_dir():  # else another process was first
-                raise
+    """Writes each module that is missing or was changed. Other processes may be doing the same."""
+    for name, source in sources.items():
+        # The sources are indented, or `evaluate` would take their imports for the script's own.
+        path, content = folder / name, re.sub(r"(?m)^    ", "", source.removeprefix("\n")).encode()
+        if not path.is_file() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+            partial.write_bytes(content)
+            partial.replace(path)

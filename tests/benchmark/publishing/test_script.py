@@ -107,7 +107,18 @@ def test_many_may_unpack_at_once(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(_unpack, [sources] * 4, [tmp_path / "package"] * 4))
     assert [path.name for path in tmp_path.iterdir()] == ["package"]
-    assert len(list(tmp_path.rglob("*.py"))) == 20
+    assert [path.read_text() for path in (tmp_path / "package" / "part").iterdir()] == ["pass\n"] * 20
+
+
+def test_a_module_that_was_changed_or_lost_in_the_cache_is_restored(tmp_path):
+    sources = dict.fromkeys(("changed.py", "lost.py", "sound.py"), "LIMIT = 1\n")
+    _unpack(sources, tmp_path)
+    (tmp_path / "changed.py").write_text("LIMIT = 2\n")
+    (tmp_path / "lost.py").unlink()
+    untouched = (tmp_path / "sound.py").stat().st_ino
+    _unpack(sources, tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == sources
+    assert (tmp_path / "sound.py").stat().st_ino == untouched
 
 
 def test_without_the_package_a_path_loads_a_pickle_opens_and_processes_meet(hub, script, job, pytestconfig):
