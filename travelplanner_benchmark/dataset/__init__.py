@@ -4,13 +4,14 @@ The `datasets` builder is in `builder`, which is not imported here because `data
 """
 
 from .build import DATA_FILE, STATISTICS, build_files, prepare
-from .columns import GENERATED, LEVELS, SPLITS, arrow_schema
+from .columns import BENCHMARK, GENERATED, LEVELS, SPLITS, arrow_schema
 from .generated import GENERATED_DATA_FILE, MANIFEST, GeneratedSet, is_generated
 from .generated_writer import write_generated
 from .sources import Source, default_split, generated_source, is_sample_source, read_source, source_folder, source_stamp
 from .splits import load_rows, stream_rows
 
 __all__ = [
+    "BENCHMARK",
     "DATA_FILE",
     "GENERATED",
     "GENERATED_DATA_FILE",

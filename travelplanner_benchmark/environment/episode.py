@@ -7,10 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from travelplanner_metric import Reward
-from travelplanner_metric.core import InputError, quoted
+from travelplanner_metric.constraints import rule_set
+from travelplanner_metric.core import InputError, plain, quoted
 from travelplanner_metric.data import Query, Reference, Request, Row, read_request
 from travelplanner_metric.sandbox import DatabaseOption
 
+from ..dataset import BENCHMARK
 from .costs import enquire
 from .notebook import Notebook
 from .outcomes import Outcome, Result, bad_argument
@@ -64,6 +66,8 @@ class Episode:
         tools_of(mode)  # refuses an unknown one
         self._mode, self._max_steps, self._compact = mode, read_max_steps(max_steps), compact
         self._request = read_request(row)
+        # A user's own rules may read these. Which ones is known only when the reward is asked for.
+        self._own_columns = {key: row[key] for key in row if key not in BENCHMARK} if isinstance(row, Mapping) else {}
         self._tables = Tables(database, self._request)
         self._failures: Counter[str | None] = Counter()
         self._replies = 0
@@ -120,7 +124,8 @@ class Episode:
         """What the plan that was handed in earns, or 0 if there is none.
 
         Args:
-            reward: Default: `Reward()`. Its database plays no part: the plan is judged against the episode's tables.
+            reward: Default: `Reward("dense", answers="json")`. Its database plays no part: the plan is judged against
+                the episode's tables.
         """
         if self._mode == "two-stage":
             raise InputError(
@@ -133,12 +138,16 @@ class Episode:
                 "Use a train, validation or generated row, or ask `has_reward` first."
             )
         if reward is None:
-            reward = Reward(database="reference")
+            reward = Reward("dense", answers="json", database="reference")
         elif not isinstance(reward, Reward):
             raise InputError(f'reward must be a Reward, such as Reward("final"), not {quoted(reward)}.')
         if self.handed_in is None:
             return 0.0
-        return reward.score_answer(self.handed_in, self._request, database=self._tables.database)
+        query = self._request
+        if wanted := rule_set(reward.rules).labels:
+            own = {label: plain(value) for label, value in self._own_columns.items() if label in wanted}
+            query = dataclasses.replace(query, labels={**query.labels, **own})
+        return reward.score_answer(self.handed_in, query, database=self._tables.database)
 
     def _take(self, action: Action, notes_to_come: Sequence[str] | None) -> Step:
         """`notes_to_come` is None in the text protocol, which has no parallel calls."""

@@ -48,7 +48,7 @@ for episode in episodes:
 print([episode.reward() for episode in episodes], searches.cities("Verrow")[0])
 """
     output = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps((episodes, searches, plan)))
-    assert output.decode().strip() == "[5.0, 5.0] Brindlemoor"
+    assert output.decode().strip() == "[1.0, 1.0] Brindlemoor"
 
 
 def test_a_pickle_holds_no_tables(real_rows, real_database):
@@ -56,7 +56,7 @@ def test_a_pickle_holds_no_tables(real_rows, real_database):
     episode = Episode(row, database=real_database, mode="single-stage")
     before = len(pickle.dumps(episode))
     episode.call("Finish", {"plan": row["annotated_plan_days"]})
-    assert episode.reward() == 5
+    assert episode.reward() == 1
     own_text = sum(len(entry["content"].encode()) for entry in row["reference_information"])
     assert before < own_text + 3000
     assert len(pickle.dumps(episode)) < before + 2 * len(episode.handed_in) + 1000

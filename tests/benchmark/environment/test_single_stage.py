@@ -9,7 +9,8 @@ from support import edit_cell
 
 from travelplanner_benchmark import planning_prompt
 from travelplanner_benchmark.environment import PROMPTS, Episode, task_prompt, tool_schemas
-from travelplanner_metric import InputError, Reward
+from travelplanner_benchmark.generator import QueryGenerator
+from travelplanner_metric import Constraint, InputError, Reward, RuleSet
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_every_way_of_handing_in_earns_the_same(row, plan, finish):
     episode = Episode(row, mode="single-stage")
     assert finish(episode, plan).observation == "The plan is handed in."
     assert (episode.ending, json.loads(episode.handed_in)) == ("plan", plan)
-    assert (episode.reward(), episode.reward(Reward("final"))) == (5, 1)
+    assert (episode.reward(), episode.reward(Reward("sum"))) == (1, 5)
 
 
 def test_a_plan_with_no_json_form_is_an_argument_error_and_not_a_lost_plan(row):
@@ -63,8 +64,42 @@ def test_the_reward_is_the_rewards_own_and_the_agent_learns_nothing_of_it(row, p
     good = finished(row, plan)
     plan[1]["lunch"] = plan[1]["dinner"]
     bad = finished(row, plan)
-    assert 0 < bad.reward() == Reward(database=sample_database).score_answer(plan, row) < good.reward()
+    assert 0 < bad.reward() == Reward("dense", database=sample_database).score_answer(plan, row) < good.reward()
     assert bad.steps[-1][1:] == good.steps[-1][1:]
+
+
+def test_the_default_reward_takes_only_json(row, plan):
+    chatty = finished(row, f"Here is the plan: {json.dumps(plan)}")
+    assert (chatty.reward(), chatty.reward(Reward("dense"))) == (0, 1)
+
+
+def test_own_rules_read_the_rows_own_label(row, plan):
+    def short_enough(trip):
+        if len(trip.days) > trip.query.labels["most_days"]:
+            yield "The trip is too long."
+
+    constraint = Constraint("short_enough", "Short Enough", short_enough, labels=["most_days"])
+    reward = Reward("final", rules=RuleSet.named("strict").extend("mine", hard=[constraint]))
+    assert [finished({**row, "most_days": days}, plan).reward(reward) for days in (2, 3)] == [0, 1]
+    with pytest.raises(InputError, match="most_days"):
+        finished(row, plan).reward(reward)
+
+
+@pytest.mark.parametrize("compact", [False, True])
+@pytest.mark.parametrize("mode", ["single-stage", "two-stage", "sole-planning"])
+def test_an_agent_sees_the_same_with_or_without_a_generated_rows_labels(mode, compact):
+    def seen(row, solution):
+        city, episode = solution[1]["current_city"], Episode(row, mode=mode, compact=compact)
+        day = {**solution[0], "people_number": 1}
+        arguments = {"state": row["dest"], "origin": row["org"], "destination": city, "date": row["dates"][0]}
+        arguments |= {"city": city, "mode": "taxi", "description": "Beds", "query": "Go", "day": day, "plan": solution}
+        steps = [episode.call(schema["function"]["name"], arguments) for schema in tool_schemas(mode)]
+        assert ({step.outcome for step in steps}, episode.ending) == ({"ok"}, "plan")
+        return episode.prompt("text"), steps, str(episode.notebook)
+
+    for row in QueryGenerator(source="sample").rows(0, 9):
+        public = {column: row[column] for column in ("org", "dest", "days", "dates", "query", "reference_information")}
+        assert seen(row, row["solution_days"]) == seen(public, row["solution_days"])
 
 
 def test_the_plan_is_judged_against_the_tables_that_were_searched(row, plan, sample_database, tmp_path):
@@ -85,7 +120,7 @@ def test_an_episode_without_a_plan_earns_nothing(row, plan):
     episode.step("CitySearch[Verrow]")
     episode.call("Finish", {"plan": plan})
     assert (episode.ending, episode.reward()) == ("step_limit", 0)
-    assert finished(row, plan, max_steps=1).reward() == 5
+    assert finished(row, plan, max_steps=1).reward() == 1
 
 
 def test_the_stop_rules_apply(row):
