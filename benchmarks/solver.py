@@ -59,12 +59,13 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="over the database, give CP-SAT only every Nth query")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", TravelPlannerWarning)  # the padded flights table is not the official one
-    queries, database = rows("train") + rows("validation"), str(full_database())
+    queries = rows("train") + rows("validation")
+    within = compare("Within the row", queries, "reference", 1)
+    database = str(full_database())
     tables = open_database(database)
     for name in tables.files:
         tables.load(name)
     tables.announce()
-    within = compare("Within the row", queries, "reference", 1)
     beyond = compare("Over the database", queries, database, arguments.every)
     sys.exit(0 if within and beyond else "The solver and CP-SAT disagree.")
 

@@ -58,7 +58,8 @@ def can_fill_days(offers: Offers, stay: Stay) -> bool:
         return True
     if "to " in stay.city:  # the official rules then want transport in town, and the strict ones forbid it
         return False
-    return len(offers.meals(stay.city)) >= stay.meals_needed and len(offers.attractions(stay.city)) >= stay.nights - 1
+    days = stay.nights - 1
+    return len(offers.meals(stay.city)) >= stay.meals_needed and len(offers.attractions(stay.city, days)) == days
 
 
 def fares_on(offers: Offers, origin: str, destination: str, nights_spent: int, family: Family) -> list[Fare]:

@@ -7,6 +7,7 @@ A strict plan is billed twice. `cost` is that of the row which the text names, a
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from travelplanner_metric.constraints import BANNED_WORDS, LONGEST_CITY_TRIP, SEATS
@@ -138,8 +139,10 @@ class Offers:
                 served |= meal.cuisines
         return served
 
-    def attractions(self, city: str) -> list[str]:
-        return [text for text, _, _ in self._bookable(ATTRACTIONS, city) if ";" not in text]
+    def attractions(self, city: str, most: int | None = None) -> list[str]:
+        """In table order. They are free, so the cheapest plan needs only the first few."""
+        named = _named_by_their_line(self.sandbox.listing(ATTRACTIONS, city), city)
+        return list(islice((text for text, _, _ in named if ";" not in text), most))
 
     def _bookable(self, kind: str, city: str) -> Sequence[tuple[str, Any, Sequence[Any]]]:
         return _bookable(self.sandbox.listing(kind, city), city)
@@ -162,10 +165,11 @@ class Offers:
         return served
 
     def _find_fares(self, leg: Leg, date: str) -> Iterator[Fare]:
-        if CITIES_OF[leg_text(leg)] != leg:  # a city's name can make the leg unreadable
+        journeys = (*self._by_road(leg), *self._by_air(leg, date))
+        if not journeys or CITIES_OF[leg_text(leg)] != leg:  # a city's name can make the leg unreadable
             return
         banned = BANNED_WORDS[self.query.transportation].lower() if self.query.transportation else None
-        for cost, official_cost, text, mode in (*self._by_road(leg), *self._by_air(leg, date)):
+        for cost, official_cost, text, mode in journeys:
             # The checks look for words anywhere in the text, and so also in the cities' names.
             if billed_mode(text) == mode and LEG_OF[text] == leg and not (banned and banned in text.lower()):
                 yield Fare(cost, official_cost, text, mode, (named_mode(text) == SELF_DRIVING, mode == SELF_DRIVING))
@@ -207,13 +211,16 @@ def distinct(items: Sequence[Any] | None) -> list[Any]:
 @lru_cache(maxsize=_REMEMBERED_LISTINGS)
 def _bookable(listing: Listing[Any], city: str) -> tuple[tuple[str, Any, Sequence[Any]], ...]:
     """The text, the row and the official matches of each row that its own name books."""
-    found = []
+    return tuple((text, row, listing.matches(name)) for text, row, name in _named_by_their_line(listing, city))
+
+
+def _named_by_their_line(listing: Listing[Any], city: str) -> Iterator[tuple[str, Any, str]]:
+    """The text, the row and the name that the rules read in that text."""
     for row in distinct(listing.rows):
         text = place_line(row)
         name, its_city = split_place(text)
         if its_city == city and listing.resolve(name) == row:
-            found.append((text, row, listing.matches(name)))
-    return tuple(found)
+            yield text, row, name
 
 
 def _minimum_nights(row: Accommodation, matches: Sequence[Accommodation]) -> float:

@@ -101,8 +101,8 @@ def _days(offers: Offers, stays: Sequence[Stay], texts: Sequence[str]) -> Iterat
         on_arrival = extra[:free]
         gap = [None] * (free - len(on_arrival))
         yield PlannedDay((here, stay.city), journey, [*on_leaving, *gap, *on_arrival], (), next(beds))
-        for day in range(stay.nights - 1):
+        for day, attraction in enumerate(offers.attractions(stay.city, stay.nights - 1)):
             its_meals = in_town[day * len(MEALS) : (day + 1) * len(MEALS)]
-            yield PlannedDay((stay.city,), None, its_meals, [offers.attractions(stay.city)[day]], next(beds))
+            yield PlannedDay((stay.city,), None, its_meals, [attraction], next(beds))
         here, on_leaving = stay.city, extra[free:]
     yield PlannedDay((here, offers.query.org), transport[-1], on_leaving)
