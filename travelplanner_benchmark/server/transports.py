@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import signal
 import socket
 from collections.abc import Sequence
 from typing import Any
@@ -25,6 +26,9 @@ def serve_stdio(server: Server[Any]) -> None:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
+    # Python's own handler would wait for the thread that reads standard input. Every plan is on disk already.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    log("Waiting for an MCP client on standard input.")
     asyncio.run(run())
 
 

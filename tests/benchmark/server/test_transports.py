@@ -5,6 +5,7 @@ import http.client
 import json
 import signal
 import socket
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,6 +18,8 @@ from support import read_jsonl
 
 from travelplanner_benchmark import generate
 from travelplanner_benchmark.dataset import load_rows
+
+PING = '{"jsonrpc": "2.0", "id": 1, "method": "ping"}'
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +62,16 @@ def test_an_agent_passes_over_stdio_and_a_second_server_carries_on(agent, flags,
     assert_all_pass()
 
 
+def test_an_interrupt_ends_a_server_that_waits_on_standard_input(flags):
+    server = stdio_server(*flags)
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([server.command, *server.args], text=True, **pipes) as process:
+        print(PING, file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["id"] == 1
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
+
+
 def test_agents_pass_over_http_on_two_servers_with_one_file_and_one_is_killed(agent, flags, assert_all_pass):
     async def run(one, other, process):
         await asyncio.gather(play(agent, one, 3), play(agent, other, 3, mode="legacy"))
@@ -90,7 +103,7 @@ def status_of(address, headers):
     usual = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
     headers = {name: value.format(port=address.port) for name, value in headers.items()}
     try:
-        connection.request("POST", address.path, '{"jsonrpc": "2.0", "id": 1, "method": "ping"}', usual | headers)
+        connection.request("POST", address.path, PING, usual | headers)
         return connection.getresponse().status
     finally:
         connection.close()
