@@ -77,4 +77,6 @@ def _trips_in(path: Path) -> frozenset[Trip]:
         except (ValueError, TypeError):
             raise InputError(f"{path}, line {line}: {quoted(cell)} is not a list of dates. Restore the file.") from None
         trips.add(Trip(org.strip(), dest.strip(), dates))
+    if not trips:
+        raise InputError(f"{path} has no rows. Restore upstream's file, or remove this one.")
     return frozenset(trips)

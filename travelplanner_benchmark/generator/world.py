@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from travelplanner_metric.sandbox import Database
 
 from ..solver import Offers, Room
 from ..upstream_form import Entry, city_entries, leg_entries
+from .options import LENGTHS, read_day
 
 NIGHTS_IN_A_CITY = 2
 BENCHMARK_DATES = ("2022-03-01", "2022-03-31")
@@ -68,10 +70,11 @@ class World:
         return any(dates[0] <= date <= dates[1] for date in self.flight_dates)
 
     def usual_dates(self) -> tuple[str, str]:
-        """The benchmark's month, unless the flights are all on other dates."""
-        if self.flight_dates and not self.has_flights_within(BENCHMARK_DATES):
-            return self.flight_dates[0], self.flight_dates[-1]
-        return BENCHMARK_DATES
+        """The benchmark's month, unless the flights are all on other dates. It is then theirs, and at least a week."""
+        if not self.flight_dates or self.has_flights_within(BENCHMARK_DATES):
+            return BENCHMARK_DATES
+        first, last = self.flight_dates[0], self.flight_dates[-1]
+        return first, max(last, (read_day(first) + timedelta(max(LENGTHS) - 1)).isoformat())
 
     def has_room(self, query: Query, city: str) -> bool:
         """Whether some room there suits the query. Of its labels, only the two about rooms matter."""

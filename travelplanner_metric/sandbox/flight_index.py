@@ -63,9 +63,9 @@ class FlightIndex:
         return [flight for flight in candidates if (flight.origin, flight.destination, flight.date) == route]
 
     def spread(self, count: int) -> list[Flight]:
-        """Up to that many flights, evenly spaced through the table."""
-        rows = len(self._by_number)
-        return [self._row(row) for row in range(0, rows, -(-rows // count))]
+        """Up to that many flights from all over the table. They go by checksum, so no pattern in its order matters."""
+        step = -(-len(self._by_number) // count)
+        return [self._row(key & 0xFFFFFFFF) for key in self._by_number[::step]]
 
     def _candidates(self, keys: memoryview, value: str) -> Iterator[Flight]:
         checksum = zlib.crc32(value.encode(errors="replace"))

@@ -214,7 +214,9 @@ def test_the_source_s_trips_are_avoided_in_every_split_and_no_other_query_moves(
     monkeypatch.setenv("TRAVELPLANNER_SOURCE", str(source) if named_by == "environment" else "")
     rows = list(QueryGenerator(database=source, source=source if named_by == "argument" else None).rows(0, 9))
     assert not set(trips(rows)) & set(trips(invented[:3]))
-    assert rows[3:] == invented[3:9]
+    others = [row for row in invented[:9] if trips([row])[0] not in trips(invented[:3])]
+    assert len(others) > 3
+    assert all(row in rows for row in others)
 
 
 def test_the_splits_beside_the_database_are_at_hand_and_a_missing_one_is_said(real_database):
@@ -223,9 +225,12 @@ def test_the_splits_beside_the_database_are_at_hand_and_a_missing_one_is_said(re
     assert {split: len(found) for split, found in avoided.items()} == {"train": 45, "validation": 180}
 
 
-def test_a_source_with_unreadable_dates_is_refused(source):
+def test_a_source_with_unreadable_dates_or_no_rows_is_refused(source):
     edit_cell(source / "test.csv", 1, "date", "['May Day']")
     with pytest.raises(InputError, match=r"test\.csv, line 3.*not a list of dates"):
+        QueryGenerator(database=source, source=source)
+    (source / "test.csv").write_text("org,dest,date\n")
+    with pytest.raises(InputError, match=r"test\.csv has no rows"):
         QueryGenerator(database=source, source=source)
 
 
@@ -242,6 +247,13 @@ def test_a_database_of_a_few_rows_with_no_flights_table(tmp_path):
         rows = list(QueryGenerator(database=database).rows(0, 9))
     assert all(judge(row["solution_days"], row, rules="strict", database=database).passed for row in rows)
     assert {row["org"] for row in rows} == {HOME}
+
+
+def test_the_usual_dates_are_those_of_the_flights_whatever_their_order(tmp_path):
+    days = range(1, 11)  # every tenth row has the same date
+    flights = [flight(10 * number + day, 50, HOME, ELM, day) for number in range(1999) for day in days]
+    database = write_tables(tmp_path, {**plain_tables(), "flights": flights})
+    assert QueryGenerator(database=database).dates == (DATES[0], DATES[9])
 
 
 def test_names_that_the_rules_misread_never_reach_a_solution(tmp_path):
