@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from ..core import InputError, StoredFile, column_key, encoding_of, find_header, require_columns
 from ..data import FLIGHTS, LAYOUTS
@@ -28,7 +28,9 @@ def flight_batches(source: StoredFile) -> Iterator[dict[str, Any]]:
     require_columns(header, _COLUMNS, str(source))
     names = [str(header.keys.index(column_key(column))) for column in _COLUMNS]
     options = (
-        csv.ReadOptions(column_names=list(map(str, range(len(header.keys)))), use_threads=False),
+        csv.ReadOptions(
+            column_names=list(map(str, range(len(header.keys)))), block_size=2 * _BLOCK_LENGTH, use_threads=False
+        ),
         csv.ParseOptions(delimiter=header.delimiter),
         csv.ConvertOptions(
             include_columns=names, column_types=dict.fromkeys(names, string()), strings_can_be_null=True
@@ -36,13 +38,15 @@ def flight_batches(source: StoredFile) -> Iterator[dict[str, Any]]:
     )
     lines_read = header.lines_before + 1
     try:
-        with source.open() as file, io.TextIOWrapper(file, encoding) as text:
-            for _ in range(lines_read):
-                text.readline()
-            while block := text.read(_BLOCK_LENGTH) + text.readline():
-                if not block.isspace() and (rows := csv.read_csv(_in_arrow(block), *options).drop_null()):
-                    yield _checked(dict(zip(_COLUMNS, (cells.combine_chunks() for cells in rows.columns), strict=True)))
-                lines_read += block.count("\n")
+        with source.open() as file:
+            is_plain = encoding == "utf-8-sig" and b"\n" in start  # decoding would add a tenth to the indexing
+            for block in _blocks(file if is_plain else io.TextIOWrapper(file, encoding), lines_read):
+                table = csv.read_csv(_in_arrow(block), *options)
+                if rows := table.drop_null():
+                    yield _checked(
+                        {name: cells.combine_chunks() for name, cells in zip(_COLUMNS, rows.columns, strict=True)}
+                    )
+                lines_read += len(table)
     except InputError:
         raise
     except ValueError as error:
@@ -52,7 +56,16 @@ def flight_batches(source: StoredFile) -> Iterator[dict[str, Any]]:
         ) from None
 
 
-def _in_arrow(block: str) -> Any:
+def _blocks(file: IO[Any], skipped_lines: int) -> Iterator[bytes]:
+    """Whole lines, in UTF-8."""
+    for _ in range(skipped_lines):
+        file.readline()
+    while block := file.read(_BLOCK_LENGTH) + file.readline():
+        if not block.isspace():
+            yield block.encode() if isinstance(block, str) else block
+
+
+def _in_arrow(block: bytes) -> Any:
     """A copy in Arrow's own memory.
 
     Arrow reads ahead on a thread of its own. If that still holds a Python object after an error, the process hangs or
@@ -61,7 +74,7 @@ def _in_arrow(block: str) -> Any:
     import pyarrow as pa
 
     copy = pa.BufferOutputStream()
-    copy.write(block.encode())
+    copy.write(block)
     return pa.BufferReader(copy.getvalue())
 
 
