@@ -121,10 +121,10 @@ def failures_table(result: dict[str, Any]) -> Table:
     for name, failed in {**failure_counts(result), DELIVERY: plans - delivered}.items():
         own = [reason for reason in reasons if reason["constraint"] == name]
         shown = own[:1] + [reason for reason in own[1:] if reason in reasons[:_COMMONEST]]
-        lines = [f"{reason['plans']} × {reason['reason']}" for reason in shown] or [""]
+        lines = [reason["reason"] + f" ({reason['plans']})" * (reason["plans"] < failed) for reason in shown] or [""]
         if failed:
             rows += [[titles[name], str(failed), lines[0]], *(["", "", line] for line in lines[1:])]
-    return Table("Why plans fail", ["Constraint", "Failed", "Commonest first reasons"], rows, "lrl")
+    return Table("Why plans fail", ["Constraint", "Failed", "Commonest reasons"], rows, "lrl")
 
 
 def runs_table(runs: Sequence[Scored]) -> Table:

@@ -133,7 +133,6 @@ def test_printing_cuts_nothing_off_and_keeps_a_cell_with_its_reason(page_of, sam
     page = page_of(answers, rows)
     for position in range(9):
         opened(page, position)
-    page.select_option("#grid-rate", "delivery_rate")
     text = printed(page)
     assert "Lastword" in text and text.count("Thinking.") == 150
     assert "Never reached the hard checks" in text  # from a table that is folded away on the screen
