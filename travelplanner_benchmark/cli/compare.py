@@ -14,7 +14,7 @@ from .destinations import protect_inputs
 from .inputs import judge_submission, load_submission
 from .reporting import TABLE_EXTENSIONS, add_report_options, name_of, scored_submission, summarise, write_reports
 
-_READING_FLAGS = ("split", "source", "run", "subset", "field")
+_READING_FLAGS = ("split", "source", "run", "subset", "field", "match")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,8 +33,8 @@ def run(arguments: Namespace) -> None:
     paths = [arguments.baseline, *arguments.others]
     if paths.count("-") > 1:
         raise InputError("Standard input can be read only once. Give the other runs as files.")
-    protect_inputs(arguments, reads=paths)
     with recorded_warnings() as warnings:
+        protect_inputs(arguments, reads=paths)
         runs = [_load(path, name, arguments) for path, name in zip(paths, _names(paths), strict=True)]
         _warn_of_unused_flags(runs, arguments)
         comparisons, cautions = compare_runs(runs), cautions_about(runs)
@@ -70,7 +70,7 @@ def _load(path: str, name: str, arguments: Namespace) -> Scored:
 
 
 def _warn_of_unused_flags(runs: Sequence[Scored], arguments: Namespace) -> None:
-    given = [f"--{flag}" for flag in _READING_FLAGS if getattr(arguments, flag, None)]
+    given = [f"--{flag}" for flag in _READING_FLAGS if getattr(arguments, flag)]
     given += ["--database"] * (arguments.database != "auto")
     if given and not any(scored.run for scored in runs):
         warn(f"Saved results are compared as they were scored, so these have no effect: {', '.join(given)}.")

@@ -38,9 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    protect_inputs(arguments, reads=[arguments.submission])
     plans_format = arguments.plans and plan_table_format(arguments.plans)
     with recorded_warnings() as warnings:
+        protect_inputs(arguments, reads=[arguments.submission])
         submission = load_submission(arguments.submission, arguments, labelled=True)
         judged = judge_submission(submission, arguments)
         if arguments.format == "json" and not any(getattr(arguments, flag) for flag in _NEED_A_SUMMARY):

@@ -62,8 +62,8 @@ def _result(name: str, mode: str | None, source: str, percentages: dict[str, flo
 
 
 def _require_the_split(run: Scored) -> None:
-    if subset := run.signature.get("subset"):
-        cause = f"only {subset.replace('of', ' of ')} queries"
+    if run.subset:
+        cause = f"only {run.subset} queries"
     elif run.signature["queries"] != _SPLIT:
         cause = f"other queries ({run.signature['queries']})"
     else:

@@ -35,6 +35,11 @@ class Scored:
     def is_sample(self) -> bool:
         return self.signature["queries"].startswith("sample")
 
+    @property
+    def subset(self) -> str:
+        """Such as "60 of 180". Empty for a whole split."""
+        return self.signature.get("subset", "").replace("of", " of ")
+
     @cached_property
     def unofficial_tables(self) -> list[str]:
         """The sample's own are not among them."""

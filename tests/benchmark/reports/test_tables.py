@@ -96,6 +96,7 @@ def test_level_and_days_choose_the_queries(cli, example):
     result = json.loads(cli("score", example, *SAMPLE, "--level", "easy,hard", "--days", "3", "--json")[1])
     assert result["counts"][FINAL] == [2, 2]
     assert "subset:2of9" in result["signature"]
+    assert "official rules on 3 of 9 queries" in cli("score", example, *SAMPLE, "--days", "5", "--format", "latex")[1]
 
 
 def test_level_and_days_choose_from_saved_results_too(compared, save, example, better):
