@@ -1,11 +1,14 @@
 """Using the HTML page: filters, the address, the keyboard, a phone and a printer."""
 
+import itertools
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
 from pages import fits_a_phone, listed, opened, words
+from support import write_jsonl
 
 
 def open_plans(query):
@@ -118,29 +121,40 @@ def test_plans_beyond_the_first_rows_are_reached_by_link_keyboard_and_printer(ma
     assert "#229" in printed(many)
 
 
-def printed(page):
+def printed(page, *options):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not on PATH")
-    return subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True).stdout.decode()
+    command = ["pdftotext", *options, "-", "-"]
+    return subprocess.run(command, input=page.pdf(), capture_output=True, check=True).stdout.decode()
 
 
-def test_printing_cuts_nothing_off_and_keeps_a_cell_with_its_reason(page_of, sample_rows, solutions):
-    rows, plans = sample_rows["validation"], solutions["validation"]
-    for at, plan in enumerate(plans):
-        for day in plan:
-            day["lunch"] = f"Unheard{at}x{id(day)}, {day['current_city'].split(' to ')[-1]}"
-    answers = [*plans[:-1], "Thinking.\n" * 150 + json.dumps(plans[-1]) + "\nLastword"]
-    page = page_of(answers, rows)
-    for position in range(9):
-        opened(page, position)
-    text = printed(page)
-    assert "Lastword" in text and text.count("Thinking.") == 150
+def overlapping_words(sheet):
+    """From a sheet of `pdftotext -bbox`. A word covers another if it holds that one's centre."""
+    found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', sheet)
+    boxes = [(*map(float, box), word) for *box, word in found]
+    return [
+        (word, other)
+        for (left, top, right, bottom, word), (x1, y1, x2, y2, other) in itertools.permutations(boxes, 2)
+        if left < (x1 + x2) / 2 < right and top < (y1 + y2) / 2 < bottom
+    ]
+
+
+def test_printing_cuts_nothing_off_and_keeps_a_cell_with_its_reason(report, solutions, tmp_path):
+    plans = solutions["validation"][:3]
+    for day in (day for plan in plans for day in plan):
+        day["lunch"] = "Unheard Diner, Quillhaven"
+    texts = ["Thinking.\n" * 50 + json.dumps(plan).replace("Unheard", "\\u0055nheard") + "\nLastword" for plan in plans]
+    run = write_jsonl(tmp_path / "run.jsonl", [{"idx": at, "text": text} for at, text in enumerate(texts, 1)])
+    page = report("score", run, "--subset", "--optimal")
+    page.goto(f"{page.url}#open=1&open=2&open=3")
+    page.evaluate("document.querySelectorAll('.reasons').forEach((node) => node.remove())")  # they quote the cells
+    sheets = printed(page, "-bbox").split("<page ")
+    text = " ".join(re.findall(r">(.*?)</word>", "".join(sheets)))
+    assert (text.count("Lastword"), text.count("Thinking."), text.count("Unheard")) == (3, 150, 15)
     assert "Never reached the hard checks" in text  # from a table that is folded away on the screen
     assert page.locator("#more details[open]").count() == 0
-    page.evaluate("document.querySelectorAll('.reasons, .answer').forEach((node) => node.remove())")
-    sheets = [" ".join(sheet.split()) for sheet in printed(page).split("\f")]
-    assert sum("Unheard" in sheet for sheet in sheets) > 3
-    assert [sheet.count("Unheard") for sheet in sheets] == [sheet.count("Within Sandbox: Lunch") for sheet in sheets]
+    assert [sheet.count("Unheard") for sheet in sheets] == [sheet.count(">Sandbox:<") for sheet in sheets]
+    assert [pair for sheet in sheets for pair in overlapping_words(sheet)] == []
 
 
 def test_no_column_hides_unannounced_on_a_phone(report, example, better):
