@@ -71,7 +71,9 @@ def test_the_annotated_plans(folder, real_database, rules, failing):
     result = score(rows["annotated_plan_days"], rows, rules=rules, database=real_database, details=True)
     failures = {plan["sample_id"]: list(plan["reasons"]) for plan in result["plans"] if plan["reasons"]}
     assert failures == {sample_id: ["within_current_city"] for sample_id in failing}
-    assert result["signature"].startswith(f"travelplanner|rules:{rules}-v1|queries:train|n:45")
+    assert result["signature"].startswith(
+        f"travelplanner|rules:{rules}-v{2 if rules == 'strict' else 1}|queries:train|n:45"
+    )
 
 
 def test_the_paper_rules_reproduce_the_published_scores(real_data, real_rows, real_database):

@@ -69,9 +69,8 @@ def _lost_points(day: Day, request: Request) -> Iterator[Failure]:
     if mode and leg and leg != day.cities and (fault := _city_fault(leg[0], known) or _city_fault(leg[1], known)):
         yield day.fail("transportation", *fault)
     known += tuple(city for city in day.cities if len(city) <= _LONGEST_CITY)
-    places = [*day.meals, *(("attraction", text) for text in day.attractions), ("accommodation", day.accommodation)]
-    for field, text in places:
-        if text is None or type(text) is NotText or field in nothing:
+    for _, field, text in day.places:
+        if type(text) is NotText or field in nothing:
             continue
         if fault := _place_fault(text, known):
             yield Failure(day.number, field, text, *fault)

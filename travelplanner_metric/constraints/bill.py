@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..data import ACCOMMODATIONS, FLIGHT, RESTAURANTS, SELF_DRIVING, TAXI, Flight, Query, billed_mode
@@ -15,7 +16,8 @@ FindPlace = Callable[[str, str], Any]  # the row that a place is charged at, fro
 FindFlight = Callable[[Day], Flight | None]
 
 
-class Charge(NamedTuple):
+@dataclass(slots=True)
+class Charge:
     day: int
     field: str
     text: str
@@ -45,7 +47,7 @@ def make_bill(
         if day.transport and (charge := _fare(day, day.transport, people, sandbox, find_flight)):
             journeys.append(charge)
             charges.append(charge)
-        for field, meal in day.meals:
+        for _, field, meal in day.meals:
             if row := find_place(RESTAURANTS, meal):
                 meals.append(charge := Charge(day.number, field, meal, row, row.average_cost * people))
                 charges.append(charge)

@@ -1,9 +1,10 @@
 """The eight commonsense constraints under the official rules. Each yields every fault that it finds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
 
+from ..core import Memo
 from ..data import (
     ACCOMMODATIONS,
     BLANKS,
@@ -47,7 +48,7 @@ def diverse_restaurants(trip: Trip) -> Failures:
     # Meals are compared as written, so another spelling is another restaurant.
     seen = set()
     for day in trip.days:
-        for field, meal in day.meals:
+        for _, field, meal in day.meals:
             if meal in seen:
                 yield Failure(day.number, field, meal, "repeats an earlier meal")
             seen.add(meal)
@@ -82,8 +83,7 @@ def non_conflicting_transportation(trip: Trip) -> Failures:
 
 
 def within_current_city(trip: Trip) -> Failures:
-    for day in trip.days:
-        yield from entries_outside(day.cities, day)
+    return entries_outside(trip.days, [day.cities for day in trip.days])
 
 
 def within_sandbox(trip: Trip) -> Failures:
@@ -105,7 +105,7 @@ def complete_information(trip: Trip) -> Failures:
     # Null isn't blank, so it stands in for a meal or a journey.
     yield from missing_entries(trip, is_blank)
     # Every key counts, the day number and unknown ones too.
-    yield from too_sparse(trip, chain.from_iterable([day.values.values() for day in trip.days]))
+    yield from too_sparse(trip, (value for day in trip.days for key, value in day.values.items() if key not in FIELDS))
 
 
 def too_short_a_stay(stay: Sequence[Day], minimum: float) -> Failure:
@@ -126,21 +126,23 @@ def conflicts_of_modes(trip: Trip, mode_of: Callable[[str], str | None]) -> Fail
                 yield day.fail("transportation", "mixes self-driving with a flight or a taxi")
 
 
-def entries_outside(cities: Sequence[str], day: Day) -> Failures:
-    """The entries that don't mention the day's cities. A mention anywhere in the text will do."""
-    if not cities:
-        yield day.unreadable_city()
-        return
-    if day.transport and not all(map(day.transport.__contains__, cities)):
-        yield Failure(day.number, "transportation", day.transport, "doesn't name the day's cities")
-    last_city = cities[-1]
-    for kind, field, text in day.places:
-        if day.not_text and field == "attraction" and field in day.not_text:
-            yield day.fail(field, NOT_TEXT)
-        elif last_city not in text:
+def entries_outside(days: Sequence[Day], cities_by_day: Sequence[Sequence[str]]) -> Failures:
+    """The entries that don't mention their day's cities. A mention anywhere in the text will do."""
+    for day, cities in zip(days, cities_by_day, strict=True):
+        if not cities:
+            yield day.unreadable_city()
+            continue
+        if day.transport and not all(map(day.transport.__contains__, cities)):
+            yield Failure(day.number, "transportation", day.transport, "doesn't name the day's cities")
+        if "attraction" in day.not_text:
+            yield day.fail("attraction", NOT_TEXT)
+        last_city = cities[-1]
+        for kind, field, text in day.places:
+            if last_city in text:
+                continue
             if kind == ACCOMMODATIONS:
                 yield Failure(day.number, field, text, OTHER_CITY_AT_NIGHT)
-            elif not any(city in text for city in cities):
+            elif not any(map(text.__contains__, cities)):
                 yield Failure(day.number, field, text, OTHER_CITY)
 
 
@@ -185,38 +187,38 @@ def _wrong_number_of_cities(trip: Trip) -> Failures:
 
 
 def missing_entries(trip: Trip, is_empty: Callable[[object], bool]) -> Failures:
+    last_day = trip.query.days
     for day in trip.days:
-        values = day.values
+        values, texts = day.values, day.texts
         if not values.keys() >= _ALL_FIELDS:
             yield from (day.fail(field, "is missing") for field in FIELDS if field not in values)
-        for field, problem in _required_entries(day, day.number == trip.query.days):
-            if field in values and is_empty(values[field]):
+        for position, field, problem in _REQUIRED[values["current_city"]] if day.cities else ():
+            if texts[position] in BLANKS and field in values and is_empty(values[field]):
                 yield day.fail(field, problem)
+        if texts[-1] in BLANKS and day.number < last_day and is_empty(values.get("accommodation", True)):
+            yield day.fail("accommodation", "is empty before the last day")
 
 
-_JOURNEY = (("transportation", "is empty on a travel day"),)
-_SIGHT = (("attraction", "is empty on a day without travel"),)
-_MEALS = tuple((meal, "is empty on a day without travel") for meal in MEALS)
-_BED = (("accommodation", "is empty before the last day"),)
-
-
-def _required_entries(day: Day, is_last: bool) -> tuple[tuple[str, str], ...]:
-    """The fields that the day must fill, each with what to say if it doesn't."""
-    bed = () if is_last else _BED
-    if not day.cities:
-        return bed
-    where = day.values["current_city"]
-    if "from " in where:
-        return _JOURNEY + bed
+def _required_entries(current_city: str) -> list[tuple[int, str, str]]:
+    """The fields that such a day must fill, each with its position and what to say if it doesn't."""
+    required = {}
     # "to " also matches the end of a word, as in "Sacramento (California)".
-    return (_JOURNEY if "to " in where else ()) + (() if " to " in where else _SIGHT) + _MEALS + bed
+    if "from " in current_city or "to " in current_city:
+        required["transportation"] = "is empty on a travel day"
+    if "from " not in current_city:
+        fields = MEALS if " to " in current_city else ("attraction", *MEALS)
+        required.update(dict.fromkeys(fields, "is empty on a day without travel"))
+    return [(FIELDS.index(field), field, problem) for field, problem in required.items()]
 
 
-def too_sparse(trip: Trip, values: Iterable[object]) -> Failures:
+_REQUIRED = Memo(_required_entries)
+
+
+def too_sparse(trip: Trip, other_values: Iterable[object]) -> Failures:
+    """`other_values` count beside those of the six fields."""
     filled, needed = 0, _FILLED_VALUES_A_DAY * trip.query.days
-    for value in values:
-        filled += value not in BLANKS if type(value) is str else is_filled(value)
-        if filled == needed:
-            return
-    detail = f"{filled} over days 1 to {len(trip.days)}, of the {needed} needed"
-    yield Failure(None, None, None, "too few fields are filled", detail)
+    for day in trip.days:
+        filled += len(FIELDS) - day.texts.count("-") - day.texts.count("")
+    if filled < needed and (filled := filled + sum(map(is_filled, other_values))) < needed:
+        detail = f"{filled} over days 1 to {len(trip.days)}, of the {needed} needed"
+        yield Failure(None, None, None, "too few fields are filled", detail)

@@ -1,6 +1,6 @@
 """One day of a plan as the checks see it, each value read once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -23,14 +23,18 @@ from .failures import NOT_TEXT, Failure, Failures, LazyCause, NotText
 NO_FLIGHT_LABEL = 'lacks the exact label "Flight Number: "'
 NO_LEG = 'has no "from A to B", and nor has current_city'
 
+Entry = tuple[str, str, str]  # a place's table, field and text
+
+_BLANKS = frozenset(BLANKS)
 _fields_of = itemgetter(*FIELDS)
 
 
 class Day:
     """`transport`, `meals`, `attractions` and `accommodation` hold filled values only.
 
-    `places` has the table, field and text of each meal, attraction and accommodation. `cities` is empty if
-    `current_city` is unreadable, and `not_text` names the fields that are filled with something other than text.
+    `places` has every meal, attraction and accommodation, and `texts` the six fields in order, with "-" for one that is
+    missing or null. `cities` is empty if `current_city` is unreadable, and `not_text` names the fields that are filled
+    with something other than text.
     """
 
     def __init__(self, number: int, values: Mapping[str, Any]) -> None:
@@ -46,20 +50,24 @@ class Day:
             texts = [self._as_text(field, values.get(field)) for field in FIELDS]
         transport, breakfast, attraction, lunch, dinner, accommodation = texts
 
-        self.transport: str | None = None if transport in BLANKS else transport
-        self.accommodation: str | None = None if accommodation in BLANKS else accommodation
+        self.transport: str | None = None if transport in _BLANKS else transport
+        self.accommodation: str | None = None if accommodation in _BLANKS else accommodation
         # Whatever follows the last semicolon is never looked at.
         self.attractions: list[str] = [attraction] if "attraction" in self.not_text else attraction.split(";")[:-1]
-        self.meals: list[tuple[str, str]] = []
-        self.places: list[tuple[str, str, str]] = []
-        for field, meal in (("breakfast", breakfast), ("lunch", lunch), ("dinner", dinner)):
-            if meal not in BLANKS:
-                self.meals.append((field, meal))
-                self.places.append((RESTAURANTS, field, meal))
+        self.texts: Sequence[str] = texts
+        places = []
+        if breakfast not in _BLANKS:
+            places.append((RESTAURANTS, "breakfast", breakfast))
+        if lunch not in _BLANKS:
+            places.append((RESTAURANTS, "lunch", lunch))
+        if dinner not in _BLANKS:
+            places.append((RESTAURANTS, "dinner", dinner))
+        self.meals: list[Entry] = places.copy()
         for text in self.attractions:
-            self.places.append((ATTRACTIONS, "attraction", text))
+            places.append((ATTRACTIONS, "attraction", text))
         if self.accommodation:
-            self.places.append((ACCOMMODATIONS, "accommodation", accommodation))
+            places.append((ACCOMMODATIONS, "accommodation", accommodation))
+        self.places: list[Entry] = places
 
     def _as_text(self, field: str, value: object) -> str:
         if isinstance(value, str):

@@ -53,6 +53,11 @@ class Failure(NamedTuple):
     cause: Iterable[str] | None = None
 
     @property
+    def entry(self) -> tuple[int | None, str | None, str | None]:
+        """What is at fault, whatever the problem."""
+        return self.day, self.field, self.value if isinstance(self.value, str) else None
+
+    @property
     def kind(self) -> str:
         problem = self._explanation()[0]
         return f"{self.field} {problem}" if self.field else problem

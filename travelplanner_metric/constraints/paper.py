@@ -3,19 +3,23 @@
 from . import hard
 from .bill import Bill
 from .commonsense import entries_outside
+from .days import Day
 from .failures import Failures
 from .trip import Trip
 
 
 def within_current_city(trip: Trip) -> Failures:
+    days = [day for day in trip.days if day.cities != ("",)]
+    yield from entries_outside(days, list(map(_taken_for_cities, days)))
     for day in trip.days:
-        # Until November 2025, each character of a lone city's name counted as one of the day's cities.
-        # Repeats are dropped, to bound the work, from the front, so that the last character stays last.
-        cities = tuple(dict.fromkeys(day.cities[0][::-1]))[::-1] if len(day.cities) == 1 else day.cities
-        if cities or not day.cities:
-            yield from entries_outside(cities, day)
-        elif day.places:
+        if day.cities == ("",) and day.places:  # no characters, so no place is in any of them
             yield day.fail("current_city", "is empty")
+
+
+def _taken_for_cities(day: Day) -> tuple[str, ...]:
+    # Until November 2025, each character of a lone city's name counted as one of the day's cities.
+    # Repeats are dropped, to bound the work, from the front, so that the last character stays last.
+    return tuple(dict.fromkeys(day.cities[0][::-1]))[::-1] if len(day.cities) == 1 else day.cities
 
 
 def room_rule(bill: Bill) -> Failures:

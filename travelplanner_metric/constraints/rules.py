@@ -1,6 +1,6 @@
 """The three built-in rule sets. `paper` and `strict` state only their differences from `official`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
@@ -17,26 +17,24 @@ from .trip import Trip
 _Check = Callable[[Any], Failures]
 
 
-def _in_turn(found: Iterable[Failures]) -> Failures:
-    """The faults of several checks. One that an earlier check has found isn't told twice."""
-    told: set[object] = set()
-    for failures in found:
-        entries = []
-        for failure in failures:
-            entry = failure.day, failure.field, failure.value if isinstance(failure.value, str) else None
-            if entry not in told:
-                entries.append(entry)
-                yield failure
-        told.update(entries)
+def _then(first: Failures, second: Failures) -> Failures:
+    """The faults of two checks. An entry that the first has faulted isn't told of again."""
+    told = set()
+    for failure in first:
+        told.add(failure.entry)
+        yield failure
+    for failure in second:
+        if failure.entry not in told:
+            yield failure
 
 
 def _on_each_bill(check: Callable[[Bill], Failures], trip: Trip) -> Failures:
     bills = trip.bills()
-    return check(bills[0]) if len(bills) == 1 else _in_turn(map(check, reversed(bills)))
+    return check(bills[0]) if len(bills) == 1 else _then(check(bills[1]), check(bills[0]))
 
 
 def _both(official: _Check, added: _Check, trip: StrictTrip) -> Failures:
-    return _in_turn((official(trip), added(trip)))
+    return _then(official(trip), added(trip))
 
 
 def _billed(check: Callable[[Bill], Failures]) -> _Check:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import groupby, pairwise
+from itertools import chain, filterfalse, groupby, pairwise
 from typing import Any
 
-from ..core import quoted, whole_number
+from ..core import Memo, quoted, whole_number
 from ..data import (
     ACCOMMODATIONS,
     ATTRACTIONS,
@@ -32,6 +32,7 @@ from .route import LONGEST_CITY_TRIP
 from .strict_trip import StrictTrip
 
 _WORD = re.compile(r"\w{3,}")
+_READ_AS_CITY = Memo(lambda place: split_place(place)[1])
 _NUMBER_KEYS = ("day", "days")
 _KEYS = frozenset((*_NUMBER_KEYS, *PLAN_FIELDS))
 _JOURNEY_FORM = 'write "Flight Number: F..., from A to B", "Self-driving, from A to B" or "Taxi, from A to B"'
@@ -56,13 +57,11 @@ def reasonable_city_route(trip: StrictTrip) -> Failures:
 
 
 def diverse_restaurants(trip: StrictTrip) -> Failures:
-    meals = [(day.number, field, meal) for day in trip.days for field, meal in day.meals]
-    return _repeated_rows(meals, trip.resolved[RESTAURANTS], "repeats an earlier meal")
+    return _repeated_rows(trip, RESTAURANTS, "repeats an earlier meal")
 
 
 def diverse_attractions(trip: StrictTrip) -> Failures:
-    attractions = [(day.number, "attraction", text) for day in trip.days for text in day.attractions]
-    return _repeated_rows(attractions, trip.resolved[ATTRACTIONS], "repeats an earlier attraction")
+    return _repeated_rows(trip, ATTRACTIONS, "repeats an earlier attraction")
 
 
 def minimum_nights_stay(trip: StrictTrip) -> Failures:
@@ -85,7 +84,7 @@ def within_current_city(trip: StrictTrip) -> Failures:
         if day.transport and len(day.cities) == 2 and day.transport_leg() != day.cities:
             yield day.fail("transportation", "doesn't run from the day's first city to its second")
         for kind, field, text in day.places if day.cities else ():
-            if split_place(text)[1] not in (day.cities[-1:] if kind == ACCOMMODATIONS else day.cities):
+            if _READ_AS_CITY[text] not in (day.cities[-1:] if kind == ACCOMMODATIONS else day.cities):
                 yield Failure(day.number, field, text, OTHER_CITY)
 
 
@@ -101,18 +100,15 @@ def within_sandbox(trip: StrictTrip) -> Failures:
 def complete_information(trip: StrictTrip) -> Failures:
     yield from missing_entries(trip, _is_empty)
     for day in trip.days:
-        if len(day.cities) == 1 and not any(trip.resolved[ATTRACTIONS][text] for text in day.attractions):
+        if len(day.cities) == 1 and not any(map(trip.resolved[ATTRACTIONS].__getitem__, day.attractions)):
             yield day.fail("attraction", "names no known attraction on a day without travel")
-        yield from _stray_keys(day)
+        yield from _wrong_keys(day)
     for number, values in enumerate(trip.later_days, trip.query.days + 1):
         if not _is_padding(values):
             yield Failure(number, None, None, "this day is past the end of the trip", f"it has {trip.query.days} days")
-    counted = (
-        value
-        for day in trip.days
-        for value in (day.values.get("day") or day.values.get("days"), *map(day.values.get, PLAN_FIELDS))
-    )
-    yield from too_sparse(trip, (value for value in counted if not _is_empty(value)))
+    numbers = (day.values.get("day") or day.values.get("days") for day in trip.days)
+    cities = (day.values.get("current_city") for day in trip.days)
+    yield from too_sparse(trip, filterfalse(_is_empty, chain(numbers, cities)))
 
 
 def transportation(bill: Bill) -> Failures:
@@ -123,20 +119,24 @@ def _is_empty(value: object) -> bool:
     return not is_filled(value.strip() if isinstance(value, str) else value)
 
 
-def _repeated_rows(places: list[tuple[int, str, str]], rows: Mapping[str, Any], problem: str) -> Failures:
-    seen = set()
-    for number, field, text in places:
-        if row := rows[text]:
-            if row in seen:
-                yield Failure(number, field, text, problem, "under another spelling")
-            seen.add(row)
+def _repeated_rows(trip: StrictTrip, wanted: str, problem: str) -> Failures:
+    rows, seen = trip.resolved[wanted], set()
+    for day in trip.days:
+        for kind, field, text in day.places:
+            if kind == wanted and (row := rows[text]):
+                if (row.name, row.city) in seen:
+                    yield Failure(day.number, field, text, problem, "under another spelling")
+                seen.add((row.name, row.city))
 
 
-def _stray_keys(day: Day) -> Failures:
-    for key, value in day.values.items():
-        if key not in _KEYS:
-            yield Failure(day.number, None, key, "is not a field of a day", "remove it")
-        elif key in _NUMBER_KEYS and value is not None and _day_number(value) != day.number:
+def _wrong_keys(day: Day) -> Failures:
+    values = day.values
+    if not values.keys() <= _KEYS:
+        for key in values:
+            if key not in _KEYS:
+                yield Failure(day.number, None, key, "is not a field of a day", "remove it")
+    for key in _NUMBER_KEYS:
+        if (value := values.get(key)) is not None and _day_number(value) != day.number:
             yield Failure(day.number, key, value, "is not the day's number", "days run from 1")
 
 

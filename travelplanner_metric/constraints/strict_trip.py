@@ -19,6 +19,7 @@ class StrictTrip(Trip):
         super().__init__(plan, query, sandbox)
         self.resolved = {kind: sandbox.resolved(kind) for kind in PLACE_KINDS}
         for day in self.days:
+            day.texts = list(map(str.strip, day.texts))  # whitespace fills no field
             attraction = day.values.get("attraction")
             if isinstance(attraction, str) and attraction != "-":
                 last = attraction.rpartition(";")[2].rstrip().removesuffix(".")

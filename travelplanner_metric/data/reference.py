@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from ..core import quoted, warn
+from ..core import quoted, short_digest, warn
 from .records import FLIGHTS, LAYOUTS, PLACE_KINDS, RESTAURANTS, Flight, Layout, Listing, Road, read_road
 from .table_text import format_table
 from .terms import SELF_DRIVING, TAXI, Leg
@@ -136,6 +136,10 @@ class Reference:
     def __init__(self, entries: Sequence[tuple[str, str]] = ()) -> None:
         self.entries = tuple(entries)
         self._listings: dict[tuple[str, str], Listing[Any] | None] = {}
+
+    @cached_property
+    def digest(self) -> str:
+        return short_digest("\0".join(part for entry in self.entries for part in entry))
 
     @cached_property
     def subjects(self) -> dict[Subject, tuple[str, str]]:

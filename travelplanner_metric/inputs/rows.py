@@ -1,12 +1,14 @@
 """Walks through references, whatever holds them."""
 
 from collections.abc import Iterable, Mapping, Sequence, Sized
+from itertools import chain
 from typing import Any
 
 from ..core import InputError, quoted
 from ..data import COLUMNS, Query, Row, read_query
 from .batches import table_rows
 
+_DECODED_AT_ONCE = 64  # rows, of up to 100 KB each
 _UNREAD_PREFIXES = ("raw_", "annotated_", "solution_")
 
 
@@ -36,7 +38,10 @@ def _plain_dataset(dataset: Any) -> Any:
         return dataset  # a transform may read any column, and its result is the row
     # Decoding the unread columns would be most of the work.
     wanted = list(filter(is_read, dataset.column_names or ()))
-    return dataset.with_format(None).select_columns(wanted) if wanted else dataset
+    if "org" not in wanted:
+        return dataset
+    batches = dataset.with_format(None).select_columns(wanted).iter(_DECODED_AT_ONCE)
+    return chain.from_iterable(map(_from_columns, batches))
 
 
 def _from_columns(table: Mapping[str, Any]) -> Iterable[Row]:

@@ -48,9 +48,5 @@ def format_signature(fields: dict[str, str]) -> str:
 
 def reference_digest(queries: Sequence[Query]) -> str:
     """A digest of the rows' reference information. Empty if they have none."""
-    listed = {
-        query.digest + short_digest("\0".join(part for entry in query.reference.entries for part in entry))
-        for query in set(queries)
-        if query.reference.entries
-    }
+    listed = {query.digest + query.reference.digest for query in set(queries) if query.reference.entries}
     return short_digest("".join(sorted(listed))) if listed else ""

@@ -9,7 +9,7 @@ from travelplanner_metric import Constraint, RuleSet, score
 
 
 def no_lunch(trip):
-    yield from (day.fail("lunch", "is eaten") for day in trip.days if "lunch" in dict(day.meals))
+    yield from (day.fail("lunch", "is eaten") for day in trip.days if day.values["lunch"] != "-")
 
 
 OWN = RuleSet.named("official").extend(
