@@ -40,7 +40,7 @@ def cuisine(bill: Bill) -> Failures:
             served.append(meal.row.cuisines)
     for wanted in bill.query.cuisine or ():
         if not any(wanted in cuisines for cuisines in served):
-            yield Failure(None, None, wanted, "is a wanted cuisine that no meal away from home serves")
+            yield Failure(None, "cuisine", wanted, "is wanted, but no meal away from home serves it")
 
 
 def transportation(bill: Bill) -> Failures:
