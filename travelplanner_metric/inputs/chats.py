@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day
+from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day, is_empty
 
 _ASSISTANT, _USER, _OTHER = "assistant", "user", "other"
 _SPEAKERS = {
@@ -95,7 +95,7 @@ def _speaker(message: Any) -> str | None:
 
 def _parts(message: Any) -> Iterator[Any]:
     contents = (built_in(field(message, key)) for key in ("content", "parts", "value", "text"))
-    content = next((content for content in contents if content is not None), None)
+    content = next((content for content in contents if not is_empty(content)), None)
     for parts in (content, built_in(field(message, "tool_calls")), field(message, "function_call")):
         for part in parts if isinstance(parts, list) else [parts]:
             if part is not None:

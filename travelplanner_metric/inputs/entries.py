@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ..core import InputError, column_key, listed, quoted, whole_number
 from ..parsing import MAX_ANSWER_LENGTH, MAX_NESTING
 from .json_records import TOO_DEEP
-from .objects import ABSENT
-from .predictions import Undelivered, is_empty
+from .objects import ABSENT, is_empty
+from .predictions import Undelivered
 
 LABEL_KEYS = ("idx", "sample_id", "attempt", "split", "query")
 

@@ -1,5 +1,6 @@
 """Decides which row each of a submission's entries answers: by its id, its position or its query text."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -150,6 +151,10 @@ def _by_query(name: str, entries: list[Entry], rows: Rows) -> _Pairs:
                 raise InputError(f"{name}, {entry.where}: its query text fits the rows {listed(keys)}. Match by id.")
             pairs += [(entry, key) for key in keys]
             strangers += [entry] * (not keys)
+    reworded = _by_trip(strangers, {key: rows.by_key[key] for key in rows.by_key.keys() - {key for _, key in pairs}})
+    _warn_of_rewording(name, reworded)
+    pairs += reworded
+    strangers = [entry for entry in strangers if all(entry is not other for other, _ in reworded)]
     if strangers and not (pairs and rows.may_be_filtered):
         raise InputError(
             f"{name}: no row has the query text on {_places(strangers)}. Check the split, and correct those texts "
@@ -157,6 +162,29 @@ def _by_query(name: str, entries: list[Entry], rows: Rows) -> _Pairs:
         )
     _warn_of_left_out(name, strangers, rows)
     return pairs
+
+
+def _by_trip(entries: list[Entry], unanswered: dict[int, Request]) -> _Pairs:
+    """Upstream reworded a query after many runs were published. Its places, dates and budget stayed the same."""
+    by_numbers = defaultdict(list)
+    for key, request in unanswered.items():
+        by_numbers[_numbers_in(request.text)].append(key)
+    pairs = []
+    for entry in entries:
+        alike = by_numbers.get(numbers, []) if (numbers := _numbers_in(entry.query)) else []
+        keys = [key for key in alike if not is_about_another_trip(entry.query, unanswered[key])]
+        if len(keys) == 1:
+            pairs.append((entry, keys[0]))
+    return pairs
+
+
+def _numbers_in(text: str | None) -> frozenset[str]:
+    return frozenset(re.findall(r"\d+", (text or "").replace(",", "")))
+
+
+def _warn_of_rewording(name: str, pairs: _Pairs) -> None:
+    if pairs:
+        warn(f"{name}: the query is worded differently on {_places([entry for entry, _ in pairs])}.")
 
 
 def _owners(rows: dict[int, Request]) -> dict[str, list[int]]:
@@ -187,8 +215,7 @@ def _compare_query_texts(name: str, pairs: _Pairs, rows: dict[int, Request]) -> 
             f"{name} seems to be for another split: the query texts on {listed(list(foreign))} are about other trips. "
             "Choose the right split. If the ids are right, remove the query field."
         )
-    if reworded:
-        warn(f"{name}: the query is worded differently on {_places([entry for entry, _ in reworded])}.")
+    _warn_of_rewording(name, reworded)
 
 
 def _have_texts(entries: list[Entry]) -> bool:

@@ -73,6 +73,11 @@ def as_record(value: Any) -> Any:
     return value
 
 
+def is_empty(answer: Any) -> bool:
+    """Tables can't always hold a null, and have an empty string or list for it."""
+    return not answer.strip() if isinstance(answer, str) else answer is None or (type(answer) is list and not answer)
+
+
 def is_day(value: Any) -> bool:
     if isinstance(value, dict):
         return not value.keys().isdisjoint(PLAN_FIELDS)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core import listed, quoted
 from .chats import final_answer, is_message
-from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day
+from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day, is_empty
 from .responses import reply_in
 
 _ID_KEYS = frozenset({"idx", "sample_id", "query"})
@@ -48,11 +48,6 @@ def _answer_in(prediction: Any, depth: int) -> Any:
     # A record with no plan is undelivered, whatever else it has.
     is_a_record = isinstance(value, Mapping) and not _ID_KEYS.isdisjoint(as_record(value))
     return Unrecognised(_form_of(prediction, value), None if is_a_record else value)
-
-
-def is_empty(answer: Any) -> bool:
-    """Tables can't always hold a null, and have an empty string or list for it."""
-    return not answer.strip() if isinstance(answer, str) else answer is None or (type(answer) is list and not answer)
 
 
 def _in_list(items: list[Any]) -> Any:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from ..core import listed, quoted, warn
 from ..data import Request
 from ..parsing import Parsed, parse_answer
-from .predictions import Undelivered, Unrecognised, answer_in, is_empty
+from .objects import is_empty
+from .predictions import Undelivered, Unrecognised, answer_in
 from .responses import FullText
 
 Parser = Callable[[str, Request], Parsed]

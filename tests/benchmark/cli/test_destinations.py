@@ -20,6 +20,7 @@ COMMANDS = {
     "convert": ["convert", PLANS, "--output"],
     "baseline": ["baseline", "--output"],
     "solve": ["solve", "--output"],
+    "export": ["export", "--format", "sft", "--output"],
     "serve": ["serve", "--output"],
 }
 

@@ -102,6 +102,7 @@ HOLDERS = {
     "itertuples": Record(0, 1, PLAN),
     "message object": Message("assistant", TEXT),
     "message objects": deque([Message("user", DRAFT), Message(Role.ASSISTANT, TEXT)]),
+    "empty content": said("", text=TEXT),
     "Assistant": [ASKED, said(TEXT, "Assistant")],
     "model": [ASKED, said(TEXT, "model")],
     "days as content": [said(PLAN)],

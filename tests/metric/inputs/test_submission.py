@@ -339,6 +339,23 @@ def test_matching_by_query_never_guesses(change, message, records, rows, file):
         read_submission(write_jsonl(file, change(records)), rows, match="query")
 
 
+def test_matching_by_query_takes_a_rewording_of_the_same_trip(records, rows, plans, file):
+    text = records[0]["query"]
+    records[0]["query"] = text.replace(" ", " kindly ", 1)
+    with pytest.warns(TravelPlannerWarning, match="worded differently on line 9"):
+        assert read_submission(write_jsonl(file, records[::-1]), rows, match="query") == plans
+    for other in (text.replace("$", "$1"), text.replace(rows[0]["dest"], "Elsewhere")):
+        with pytest.raises(InputError, match="no row has the query text on line 1"):
+            read_submission(write_jsonl(file, [{**records[0], "query": other}, *records[1:]]), rows, match="query")
+
+
+def test_real_submissions_match_by_query_as_by_id(real_data, real_rows):
+    path = next((real_data / "cases" / "submissions").glob("validation_00*[!d].jsonl"))  # it has the older wording
+    rows = real_rows["validation"]
+    for part in (rows, rows[120:]):
+        assert read_submission(path, part, match="query") == read_submission(path, part)
+
+
 @pytest.mark.parametrize("options", [{"match": "text"}, {"field": ""}, {"field": 3}], ids=str)
 def test_bad_options(options, records, rows, file):
     with pytest.raises(InputError, match=f"{next(iter(options))} is"):
