@@ -183,7 +183,7 @@ class QueryGenerator:
         )
         return (
             f"The database has too few trips for {count:,} {which}quer{'y' if count == 1 else 'ies'}. Of {days}-day "
-            f"trips from {self.dates[0]} to {self.dates[1]} it gives {problem}. Choose "
+            f"trips from {self.dates[0]} to {self.dates[1]} the search finds {problem}. Choose "
             f"{'fewer queries, ' if found else ''}other days or dates, or a larger database."
         )
 
