@@ -6,4 +6,4 @@ RELEASE = "0.1.0"
 SCORE_VERSIONS = {"official": 1, "paper": 1, "strict": 2}
 
 # Raise this whenever any text is read as a different plan.
-PARSER_VERSION = 1
+PARSER_VERSION = 2

@@ -6,11 +6,11 @@ The stages, with their modules:
            -> drafts, and the choice      drafts
        JSON   -> values                   json_drafts, literals
               -> days                     json_shapes
-       text   -> lines                    lines, tables, dates
+       text   -> lines                    lines, line_breaks, tables, dates
               -> sections                 sections
               -> entries                  entries, labels
               -> days                     days
-                   cities, transport      day_travel, routes, transport
+                   cities, transport      day_travel, routes, transport, means
                    meals, sights, stay    day_places, places, remarks, attraction_lists, prose, absence
 
 Every stage shares `vocabulary` (all the English words that the rules know), `markup`, `names` and `limits`.

@@ -1,38 +1,63 @@
-"""Tells whether a value names nothing: it says that there is none, or is only a price."""
+"""Tells whether a value is only a price, or begins by saying that there is none.
+
+Such a value may still go on to name a place or a journey. Its readers look for that before they write `-`.
+"""
 
 import re
 
-from .markup import BRACKETS
-from .vocabulary import ELSEWHERE, LACKING_THING, NEEDED, NONE, PRICE_WORD
+from .markup import BRACKETS, without_brackets
+from .vocabulary import CURRENCY, ELSEWHERE, FOUND, NEEDED, NEGATION, NONE, PLANNED_THING, PRICE_WORD, ROUGHLY
 
 _NOTHING = re.compile(
     rf"""[\s"'(\[*_]{{0,6}}
     (?: [-–—−/.]{{0,3}} [\s"'*_]{{0,4}} (?: $ | [(\[\]),;] | \.$ )                 # - (at home)
       | (?i:{NONE}) (?: \s? (?: $ | [-–—(\[\]),;:.*_"] | '(?!s) ) | \ [a-z] )      # N/A, but not Skip's Place
       | (?i: not\ {NEEDED} )\b                                                     # Not needed
-      | (?i: no\ (?:(?:specific|more|further|additional)\ )? {LACKING_THING} )     # No more meals
+      | (?i: no\ (?:(?:specific|more|further|additional)\ )? {PLANNED_THING} )     # No more meals
     )""",
     re.VERBOSE,
 )
+_NEGATION = re.compile(r"n(?:o|ever|a[bv]|['’]t)")  # part of each negation, and far quicker to find
+_NOT_FOUND = re.compile(
+    rf"""(?: \b(?i: {NEGATION} (?:\ [\w-]{{1,20}}){{0,8}}? \ {FOUND} )\b     # No suitable lodging could be identified
+      | \b(?i:unavailable)\b
+      | ^No (?:\ [a-z-]{{1,20}}){{1,2}} \ {PLANNED_THING}s? \b (?!\ [a-z]{{5}})      # No suitable options
+    )""",
+    re.VERBOSE,
+)
+_LONGEST_SENTENCE = 300
 _ELSEWHERE = re.compile(
     rf"""(?i: (?:(?:quick|breakfast|lunch|dinner|meals?|snacks?)\ ){{0,2}} {ELSEWHERE} )
-      (?: $ | [,.]?\ [a-z(] | \.$ )       # Quick lunch on the road
-    | (?i: check(?:ed|ing)?[ -]?out\b )   # Check out by noon
+    (?= $ | [,.]?\ [a-z(] | \.$ )                   # Quick lunch on the road
+    (?! [^(]{{0,60}}? \ (?:at|from)\ an?\  )        # but not "on the road, at a diner"
     """,
     re.VERBOSE,
 )
-_AT_A_NAME = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")  # at the Anchor
-_DIGIT = re.compile(r"\d")
+_CHECKING_OUT = re.compile(r"check(?:ed|ing)?[ -]?out\b", re.IGNORECASE)
+_EARLY_DIGIT = re.compile(r"\D{0,40}\d")  # far quicker to find than a price
 _AROUND_AN_AMOUNT = rf"[\s*~≈()$€£x×=+/@.,:-]|{PRICE_WORD}"
 _PRICE = re.compile(rf"(?:{_AROUND_AN_AMOUNT}){{0,12}}\d(?:\d|{_AROUND_AN_AMOUNT}){{0,80}}", re.IGNORECASE)
+_AMOUNT = rf"(?: (?:US)?{CURRENCY}\ ?\d[\d.,]{{0,10}} | \d[\d.,]{{0,10}}\ ?(?i:usd|dollars|euros|{CURRENCY}) )"
+LEADING_PRICE = re.compile(
+    rf"""[\s*~≈(\[]{{0,6}} (?i: (?:{ROUGHLY}|for|only|cost|price) [.:]?\ ){{0,2}} ~?     # about
+    {_AMOUNT}                                                                          # $20
+    (?: [\d\s*~$€£×=+/.–-] | (?: {PRICE_WORD} | x | an? | pp | two | head )\b ){{0,40}}   # -25 per person
+    (?: \([^()A-Z]{{0,40}}\) | [)\]] )?                                                # (for two)
+    """,
+    re.VERBOSE,
+)
 
 
 def is_price(text: str) -> bool:
     """`12`, `about $12`, `2 nights x 40 USD` and the like, with no name."""
-    return bool(_DIGIT.search(text) and _PRICE.fullmatch(text))
+    return bool(_EARLY_DIGIT.match(text) and _PRICE.fullmatch(text))
 
 
-def says_nothing(text: str) -> bool:
+def starts_with_price(text: str) -> bool:
+    return bool(_EARLY_DIGIT.match(text) and (LEADING_PRICE.match(text) or _PRICE.fullmatch(text)))
+
+
+def opens_with_none(text: str) -> bool:
     """`-`, `N/A`, `None (flying home)` and the like."""
     if text == "-":
         return True
@@ -41,6 +66,13 @@ def says_nothing(text: str) -> bool:
     return bool(_NOTHING.match(text))
 
 
-def says_no_place(text: str) -> bool:
-    """As `says_nothing`, and also `On the road` and the like."""
-    return says_nothing(text) or bool(_ELSEWHERE.match(text) and not _AT_A_NAME.search(text))
+def says_none_was_found(text: str) -> bool:
+    """`Sadly, we could not find a room` and the like."""
+    if not _NEGATION.search(text.lower()):
+        return False
+    return bool(_NOT_FOUND.search(without_brackets(text)[:_LONGEST_SENTENCE].partition(". ")[0]))
+
+
+def opens_with_no_place(text: str) -> bool:
+    """As `opens_with_none`, and also `On the road`, `Check out` and the like."""
+    return opens_with_none(text) or bool(_ELSEWHERE.match(text) or _CHECKING_OUT.match(text))

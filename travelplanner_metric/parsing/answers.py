@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..data import Request, Row, read_request
-from .limits import MAX_ANSWER_LENGTH, MAX_NESTING, TOO_DEEP, Parsed, why_unreadable
+from .limits import MAX_ANSWER_LENGTH, MAX_NESTING, TOO_DEEP, Parsed, TooDeepError, why_unreadable
 from .reasoning import final_part
 
 _AS_SQUARE = bytes.maketrans(b"{}", b"[]")
@@ -33,7 +33,10 @@ def parse_answer(text: object, request: Request | None) -> Parsed:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     answer = final_part(text)
-    days = last_full_plan(answer, request)
+    try:
+        days = last_full_plan(answer, request)
+    except TooDeepError:  # closing brackets inside strings hid the depth
+        return Parsed([], TOO_DEEP)
     if not days and answer != text:
         return Parsed([], "No plan was found in the answer's final part, after its reasoning.")
     return Parsed(days)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ..data import ATTRACTIONS
+from .absence import LEADING_PRICE
 from .places import MOST_OPENING_MARKS, OPENING_MARKS, Place, PlaceReader
-from .remarks import CITY_AFTER_NAME, FIGURE
-from .vocabulary import SIGHT_NOUN
+from .remarks import CITY_AFTER_NAME, FIGURE, OPENING_PHRASE
+from .vocabulary import DATE, SIGHT_NOUN
 
 SIGHT = re.compile(rf"\b{SIGHT_NOUN}\b")
 
@@ -18,6 +19,7 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
+_NOT_A_NAME = re.compile(f"Jr|{DATE}")
 _SIGHT_AHEAD = re.compile(rf"[^,;(]{{0,60}}?{SIGHT.pattern}")  # Old Anchor Bridge
 # How near, in characters, one thing has to be to count as right after another.
 _MARKS_BEFORE_BRACKETS = 3
@@ -29,6 +31,7 @@ def attractions_in(value: str, reader: PlaceReader) -> list[Place]:
     usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
     if all(reader.names.has(ATTRACTIONS, city, name) for name, _, city in usual):
         return [Place(name, city) for name, _, city in usual]
+    value = reader.without_addresses(value.removeprefix("* ").removesuffix(" *"), ATTRACTIONS)
     places = (reader.place(piece.strip(), ATTRACTIONS) for piece in _Splitter(value, reader).pieces() if piece)
     return [place for place in places if place]
 
@@ -60,10 +63,15 @@ class _Splitter:
             if found[0].startswith("("):
                 if self._is_after_place(at, _MARKS_BEFORE_BRACKETS):
                     self.place_end = following
-            elif found[0] == ";" or (not self._passes_city(at, following) and self._is_between_places(at, following)):
+            elif found[0] == ";" or self._ends_piece(at, following):
                 yield self.value[self.start : at]
                 self._start_piece(following)
         yield self.value[self.start :]
+
+    def _ends_piece(self, at: int, following: int) -> bool:
+        if self._passes_city(at, following) or not self._is_between_places(at, following):
+            return False
+        return not self._is_after_opening(following)
 
     def _is_after_place(self, at: int, most_marks: int) -> bool:
         return self.place_end > self.start and at - self.place_end <= most_marks
@@ -71,7 +79,10 @@ class _Splitter:
     def _passes_city(self, at: int, following: int) -> bool:
         """Moves past the piece's city, if that is what follows the separator."""
         city_end = self._city_end(at)
-        if city_end is None or city_end < self._listed_end(following):
+        listed_end = self._listed_end(following)
+        if city_end is None or city_end < listed_end:
+            return False
+        if city_end == listed_end and self.value[following:listed_end] not in self.cities:
             return False
         self.name_end = self.place_end = city_end
         return True
@@ -86,6 +97,12 @@ class _Splitter:
             return False
         is_sight_after_figures = self.place_end > self.start and bool(_SIGHT_AHEAD.match(value, following))
         return is_after_place or is_sight_after_figures or (self.is_plain_list and is_comma)
+
+    def _is_after_opening(self, following: int) -> bool:
+        """Whether the piece so far is only a price or a phrase such as `On the way home`."""
+        piece = self.value[self.start : following + 1].lstrip()
+        opening = OPENING_PHRASE.match(piece) or LEADING_PRICE.match(piece)
+        return bool(opening and self.name_end == self.start and len(piece[opening.end() :].strip(", ")) <= 1)
 
     def _is_plain_list(self) -> bool:
         """Where semicolons or cities set the form, an unlisted name keeps its commas."""
@@ -119,4 +136,4 @@ class _Splitter:
 
 def _starts_a_name(value: str, position: int) -> bool:
     is_capital = value[position : position + 1].isupper()
-    return is_capital and not value.startswith("Jr", position) and not FIGURE.match(value, position)
+    return is_capital and not _NOT_A_NAME.match(value, position) and not FIGURE.match(value, position)

@@ -1,14 +1,15 @@
 """Reads where each day of a draft is spent, and its transport."""
 
 from ..data import FLIGHT_LABEL, Leg, Request
-from .absence import says_nothing
+from .absence import opens_with_none, says_none_was_found
 from .entries import Entry
-from .markup import unmarked
+from .markup import unmarked, without_brackets
+from .means import flight_numbers, names_a_means
 from .names import known_cities
 from .prose import is_aside, tells_of_travel
 from .routes import find_leg, stated_cities
 from .sections import Section
-from .transport import flight_numbers, leg_in_upstream_form, mode_of, written_transport
+from .transport import journey_clauses, leg_in_upstream_form, written_transport
 
 _MOST_CITIES = 20
 _LONGEST_CITY = 39
@@ -29,14 +30,20 @@ class DayTravel:
         stated = stated_cities(labels[0], self.cities) if labels else ()
         self._learn(stated)
         labelled = _labelled_transport([entry for entry in section.entries if entry.field == "transportation"])
-        text = _told_transport(section) if labelled is None else labelled
+        text = (
+            _told_transport(section)
+            if labelled is None
+            else ", ".join(filter(None, [labelled, *_further_journeys(section)]))
+        )
         leg_in_form = leg_in_upstream_form(text)
         leg = leg_in_form or self._leg(text, stated, section.title)
         today = self._cities_of_day(stated, leg, section.title, is_leg_sure=bool(leg_in_form))
         if today:
             self._learn(today)
             self._here = today[-1]
-        return today, text if leg_in_form else _transport(text, leg, is_labelled=labelled is not None)
+        if leg_in_form or not text:
+            return today, text or "-"
+        return today, written_transport(text, leg, self.cities, is_labelled=labelled is not None)
 
     def _learn(self, cities: tuple[str, ...]) -> None:
         for city in cities:
@@ -87,17 +94,21 @@ def _labelled_transport(entries: list[Entry]) -> str | None:
 
 def _told_transport(section: Section) -> str:
     """What the day's sentences say, or else its title."""
-    sentences = [entry.text for entry in section.entries if entry.field is None]
+    sentences = [entry.text for entry in section.entries if entry.field is None and not entry.is_recap]
     lines = [unmarked(line) for line in sentences if tells_of_travel(line) and not is_aside(line)]
-    if not lines and section.title and tells_of_travel(section.title):
-        return unmarked(section.title)
+    if section.title and tells_of_travel(section.title) and not any(map(names_a_means, lines)):
+        lines.append(unmarked(section.title))
     return " / ".join(lines)
 
 
+def _further_journeys(section: Section) -> list[str]:
+    """Those in the sentences of a day that has a label for its transport."""
+    sentences = (entry.text for entry in section.entries if entry.field is None and not entry.is_recap)
+    travelling = (unmarked(line) for line in sentences if tells_of_travel(line) and not is_aside(line))
+    return [clause for line in travelling for clause in journey_clauses(line)]
+
+
 def _says_no_transport(line: str) -> bool:
-    return says_nothing(line) or line.lower().startswith(("no transport", "no travel"))
-
-
-def _transport(text: str, leg: Leg | None, *, is_labelled: bool) -> str:
-    is_a_journey = text and (is_labelled or (leg and (mode_of(text) or flight_numbers(text))))
-    return written_transport(text, leg) if is_a_journey else "-"
+    if not opens_with_none(line) and not says_none_was_found(line):
+        return False
+    return not names_a_means(without_brackets(line))

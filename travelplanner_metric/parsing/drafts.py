@@ -86,12 +86,13 @@ def _last_full_literal(drafts: list[JsonDraft], request: Request | None) -> Json
 
 
 def _labels(sections: list[Section]) -> int:
-    return sum(len({entry.field for entry in section.entries} - {None}) for section in sections)
+    """The fields that the days fill. A value that starts with its price may be a line of a bill."""
+    return sum(len({entry.field for entry in section.entries if not entry.is_priced} - {None}) for section in sections)
 
 
 def _weight(sections: list[Section]) -> float:
     """How much a draft says about a day. A recap says much less than the plan that it follows."""
-    sentences = (sum(entry.field is None for entry in section.entries) for section in sections)
+    sentences = (sum(entry.field is None and not entry.is_recap for entry in section.entries) for section in sections)
     counted = sum(min(count, _MOST_SENTENCES_COUNTED) for count in sentences)
     return (_labels(sections) + counted * _SENTENCE_WEIGHT) / len(sections)
 

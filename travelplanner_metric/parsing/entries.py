@@ -6,18 +6,18 @@ import re
 from ..data import PLAN_FIELDS
 from .absence import is_price
 from .labels import DETAIL, GROUP, LINES, NAME, Line, split_label
+from .markup import without_brackets
 from .names import Names
-from .vocabulary import CLOSING_TOPIC, CURRENCY, ROUGHLY
+from .vocabulary import CLOSING_TOPIC
 
 CITY_DETAIL = "City: "
 
-_LONGEST_DAY = 150  # lines. After a model has lost its way, thousands may follow a heading
+_USUAL_MOST_LINES = 150  # past these a repeated line is read once: a model that has lost its way writes thousands
 _LONGEST_HEADING = 50
 _LONGEST_TOPIC = 30
 _FEWEST_LABELS_OF_A_LIST = 3
 
-_PRICE_FIRST = re.compile(rf"[\s*~≈(]{{0,6}}(?i:{ROUGHLY}[.:]? )?{CURRENCY} ?\d")  # about $20 each
-_PRICE_THEN_NAME = re.compile(rf"{CURRENCY}[\d.,]{{0,10}}\d(?: at| [-–—]|:)? (?=[A-Z][a-z])")  # $20 at Café
+_NAME_IN_BRACKETS = re.compile(r"\((?:at )?[A-Z][\w'’]* [A-Z][^()\d]*\)")  # (Café Anchor)
 _CLOSING_TOPIC = re.compile(rf"\b{CLOSING_TOPIC}\b", re.IGNORECASE)
 
 
@@ -27,12 +27,14 @@ class Entry:
 
     field: str | None
     text: str
+    is_recap: bool = False  # it stands among costs or closing remarks, which may speak of any day
+    is_priced: bool = False  # it starts with a price, as a line of a bill does
     details: list[str] = dataclasses.field(default_factory=list)
 
 
 def day_entries(lines: list[str], names: Names) -> list[Entry]:
     reader = _DayReader(names)
-    for text in lines[:_LONGEST_DAY]:
+    for text in (*lines[:_USUAL_MOST_LINES], *dict.fromkeys(lines[_USUAL_MOST_LINES:])):
         parts = LINES[text]
         for line in parts:
             reader.read(line)
@@ -46,6 +48,7 @@ class _DayReader:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.entries: list[Entry] = []
+        self.fields: set[str] = set()
         self.is_after_gap = False
         self.is_day_over = False  # a budget or the like has begun
         self.is_in_closing_remarks = False
@@ -112,17 +115,20 @@ class _DayReader:
     def _read_sentence(self, line: Line) -> None:
         self.parent = None
         is_paragraph = self.is_after_gap and not line.depth
-        if is_paragraph and sum(entry.field is not None for entry in self.entries[:20]) >= _FEWEST_LABELS_OF_A_LIST:
+        if is_paragraph and len(self.fields) >= _FEWEST_LABELS_OF_A_LIST:
             self.is_in_closing_remarks = True
         self._add_sentence(line.body)
 
     def _read_field(self, name: str, line: Line) -> None:
         value = line.value
-        if (_PRICE_FIRST.match(value) or is_price(value)) and not self.names.at(value, 0):
-            if not (price := _PRICE_THEN_NAME.match(value)):
-                return
-            value = value[price.end() :]
-        self._add_field(name, line.words, value, line.depth)
+        if not line.starts_with_price or self.names.at(value, 0):
+            self._add_field(name, line.words, value, line.depth)
+        elif name in self.fields:  # most likely a line of the day's bill
+            self.entries.append(Entry(None, line.body, is_recap=True))
+        elif not is_price(without_brackets(value) or value):
+            self._add_field(name, line.words, value, line.depth, is_priced=True)
+        elif name != "transportation" and (named := _NAME_IN_BRACKETS.search(value)):
+            self._add_field(name, line.words, named[0].strip("()"), line.depth, is_priced=True)
 
     def _read_below(self, parent: Entry, line: Line) -> None:
         if parent.field == "transportation":
@@ -151,10 +157,9 @@ class _DayReader:
         return self.item_depth is None or line.depth <= self.item_depth
 
     def _add_sentence(self, text: str) -> None:
-        if not self.is_in_closing_remarks:
-            self.entries.append(Entry(None, text))
+        self.entries.append(Entry(None, text, self.is_in_closing_remarks))
 
-    def _add_field(self, name: str, words: str, value: str, depth: int) -> None:
+    def _add_field(self, name: str, words: str, value: str, depth: int, *, is_priced: bool = False) -> None:
         if value.startswith(("'", '"')) and not self.names.at(value, 0):
             value = _unquoted(value)
         if name == "transportation":
@@ -166,8 +171,9 @@ class _DayReader:
             if name == "current_city":  # the city of the place above
                 self.parent.details.append(CITY_DETAIL + value)
                 return
-        self.parent, self.parent_depth, self.item_depth = Entry(name, value), depth, None
+        self.parent, self.parent_depth, self.item_depth = Entry(name, value, is_priced=is_priced), depth, None
         self.takes_items = not value
+        self.fields.add(name)
         self.entries.append(self.parent)
 
 
@@ -178,7 +184,7 @@ def _unquoted(value: str) -> str:
 
 def _with_label_if_telling(words: str, value: str) -> str:
     """A label such as `Taxi` or `Flight to Vexley` is part of what the transport says."""
-    if words.strip("*_ ").lower().startswith(("transport", "mode", "travel:")):
+    if words.strip('*_" ').lower().startswith(("transport", "mode", "travel:")):
         return value
     return f"{words}: {value}" if value else words
 

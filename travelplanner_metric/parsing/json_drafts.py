@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..data import FIELDS, PLAN_FIELDS
-from .absence import is_price, says_nothing
+from .absence import is_price, opens_with_none
 from .labels import GROUP, day_number, label_of
+from .limits import TooDeepError, is_too_deep
 from .literals import CutOffList, CutOffObject, LiteralReader
 from .vocabulary import PLAN_KEY, USUAL_LABEL
 
@@ -50,7 +51,7 @@ class JsonDraft:
             for key, value in day.items() if isinstance(day, dict) else ():
                 if not _names_something(value):
                     has_amounts = has_amounts or key not in _NUMBER_KEYS
-                elif value and label_of(key) in (*FIELDS, GROUP) and not says_nothing(str(value)):
+                elif value and label_of(key) in (*FIELDS, GROUP) and not opens_with_none(str(value)):
                     return False
         return has_amounts
 
@@ -60,9 +61,7 @@ def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
     drafts: list[JsonDraft] = []
     wrapped: list[str] = []
     after_lone_day = False
-    for value, start, end in _values(text):
-        if text.endswith(("CostEnquiry", "CostEnquiry["), 0, start):  # a question to a tool, not an answer
-            continue
+    for value, start, end in _answering_values(text):
         is_lone_day = _is_day(value)
         adjoins = is_lone_day and after_lone_day and bool(_BETWEEN_OBJECTS.fullmatch(text, drafts[-1].end, start))
         after_lone_day = False
@@ -79,12 +78,22 @@ def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:
     return drafts, wrapped
 
 
+def _answering_values(text: str) -> Iterator[tuple[Any, int, int]]:
+    for value, start, end in _values(text):
+        if is_too_deep(value, text[start:end]):
+            raise TooDeepError
+        if not text.endswith(("CostEnquiry", "CostEnquiry["), 0, start):  # a question to a tool, not an answer
+            yield value, start, end
+
+
 def _values(text: str) -> Iterator[tuple[Any, int, int]]:
     """Each value that may hold a plan, with its start and end."""
     if text.startswith(("[", "{", '"')) and text.rstrip().endswith(("]", "}", '"')):
         try:
             whole = json.loads(text)
-        except (ValueError, RecursionError):
+        except RecursionError:
+            raise TooDeepError from None
+        except ValueError:
             pass
         else:
             yield whole, 0, len(text)

@@ -72,7 +72,8 @@ def _with_text_values(day: dict[str, Any], request: Request | None) -> dict[str,
 
 def _transport_text(value: Any, cities: Sequence[str], today: tuple[str, ...]) -> str:
     text = ", ".join(_labelled_parts(value))
-    return written_transport(text, find_leg(text, cities) or ((today[0], today[1]) if len(today) == 2 else None))
+    leg = find_leg(text, cities) or ((today[0], today[1]) if len(today) == 2 else None)
+    return written_transport(text, leg, cities)
 
 
 def _places_text(field: str, value: Any, reader: PlaceReader, today: tuple[str, ...]) -> str | None:

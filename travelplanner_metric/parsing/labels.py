@@ -6,7 +6,17 @@ from functools import lru_cache
 
 from ..core import Memo
 from ..data import FIELDS, PLAN_FIELDS
-from .vocabulary import DETAIL_LABEL, FIELD_LABELS, GROUP_LABEL, NAME_LABEL, NUMBER_WORDS, USUAL_LABEL, one_of
+from .absence import starts_with_price
+from .vocabulary import (
+    DETAIL_LABEL,
+    FIELD_LABELS,
+    GROUP_LABEL,
+    NAME_LABEL,
+    NOT_THE_FIELD_ITSELF,
+    NUMBER_WORDS,
+    USUAL_LABEL,
+    one_of,
+)
 
 # Labels that aren't fields. A detail says more about the line above, and a group only gathers other labels.
 NAME, DETAIL, GROUP = "name", "detail", "group"
@@ -24,6 +34,12 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _DETAIL = re.compile(rf"\b{DETAIL_LABEL}(?:$| (?:for|of|per|in|to|from|number|and|so)\b)")  # average cost for two
+_QUALIFIED_FIELD = re.compile(
+    rf"""[*_ ]{{0,3}} (?!{NOT_THE_FIELD_ITSELF}\b) \w{{1,12}} (?:-\w{{1,12}})?     # Late-night
+    \ (breakfast|lunch|dinner|supper|transport(?:ation)?) [*_ ]{{0,3}}           # dinner
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _BRACKETS = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\W\d_]+")
 _SIGN_OF_A_SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")  # Eat at noon, in good time
@@ -63,6 +79,7 @@ class Line:
     label: str | None
     words: str
     value: str  # empty if the line is only a label
+    starts_with_price: bool
 
     @property
     def is_bulleted(self) -> bool:
@@ -93,11 +110,16 @@ def day_number(value: object) -> int | None:
     return int(word) if word.isdecimal() else NUMBER_WORDS.index(word) + 1
 
 
+def has_later_label(text: str) -> bool:
+    """Whether a label may follow the line's first one."""
+    return text.count(":") > 1 and bool(_LATER_LABEL.search(text, text.index(":") + 1))
+
+
 def _split_lines(text: str) -> tuple[Line, ...]:
     """One for each label that shares the line, and none for a blank line or a rule."""
     if not text.strip(" \t-*_=`"):
         return ()
-    if text.count(":") > 1 and _LATER_LABEL.search(text, text.index(":") + 1):
+    if has_later_label(text):
         return tuple(_split_line(part.rstrip()) for part in _NEXT_LABEL.split(text))
     return (_split_line(text.rstrip()),)
 
@@ -109,7 +131,9 @@ def _split_line(text: str) -> Line:
     is_heading = bullet.startswith("#")
     is_bulleted = bool(bullet.strip()) and not is_heading
     body = text[start.end() :]
-    return Line(2 * len(indent.expandtabs(_TAB_WIDTH)) + is_bulleted, is_heading, body, *split_label(body))
+    label, words, value = split_label(body)
+    depth = 2 * len(indent.expandtabs(_TAB_WIDTH)) + is_bulleted
+    return Line(depth, is_heading, body, label, words, value, label in PLAN_FIELDS and starts_with_price(value))
 
 
 LINES = Memo(_split_lines)  # answers to one query repeat most of their lines
@@ -118,15 +142,18 @@ LINES = Memo(_split_lines)  # answers to one query repeat most of their lines
 def split_label(body: str) -> tuple[str | None, str, str]:
     """The label, its words and the value."""
     words, colon, value = _split_at_colon(body)
-    label = label_of(words)
+    label = label_of(words) or (_qualified_field(words) if colon else None)
     dash = _DASH.search(body, 0, LONGEST_LABEL) if label is None or " - " in words else None
     if dash and (before_dash := label_of(body[: dash.start()])) in (*PLAN_FIELDS, GROUP):
         label, words, value = before_dash, body[: dash.start()], body[dash.end() :]
     if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
         label = None  # a short sentence
-    if "*" in words or "_" in words:
-        value = _without_emphasis_of_label(words, value)
-    return label, words, value.strip()
+    return label, words, _without_emphasis_of_label(words, value).strip()
+
+
+def _qualified_field(words: str) -> str | None:
+    found = _QUALIFIED_FIELD.fullmatch(words)
+    return label_of(found[1]) if found else None
 
 
 def _split_at_colon(body: str) -> tuple[str, str, str]:
@@ -140,7 +167,9 @@ def _split_at_colon(body: str) -> tuple[str, str, str]:
 
 def _without_emphasis_of_label(words: str, value: str) -> str:
     """Emphasis that opens before a label may close after the colon, or after the value."""
-    for mark in ("**", "__", "*", "_"):
+    if value.startswith(("*", "_")) and value.lstrip("*_")[:1] in ("", " "):
+        return value.lstrip("*_")  # whether or not it matches what was opened
+    for mark in ("**", "__", "*", "_") if "*" in words or "_" in words else ():
         if mark in words[:6]:
             if words.count(mark) % 2 == 0:
                 return value

@@ -10,6 +10,10 @@ LONGEST_VALUE = 200
 TOO_DEEP = f"The answer's brackets are nested deeper than the limit of {MAX_NESTING}."
 
 
+class TooDeepError(Exception):
+    """Ends the reading of an answer from deep inside it. It never leaves this package."""
+
+
 class Parsed(NamedTuple):
     days: list[Any]
     why_empty: str = "No plan was found in the answer."

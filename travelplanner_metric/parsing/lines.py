@@ -3,35 +3,29 @@
 import html
 import re
 
+from .line_breaks import with_days_on_own_lines, with_line_breaks_restored
 from .names import Names
 from .tables import without_tables
 
 _TAG = re.compile(
-    r"""</? (?:b|i|u|em|strong|span|ul|ol) >        # a tag inside a line: <b>
-    | (?P<ends_line> < (?: p | li | div | h\d | /\w{1,20}         # <li>, </plan>
-                         | [|｜][\w▁]{1,30}[|｜] | eos | pad | end_of_turn  # a token that a decoder left in: <|im_end|>
-    ) > )""",
+    r"""< (?: /? (?:b|i|u|em|strong|span|ul|ol)                    # a tag inside a line: <b>
+    | (?P<ends_line> p | li | div | h\d | /\w{1,20}                 # <li>, </plan>
+        | [|｜][\w▁]{1,30}[|｜] | eos | pad | end_of_turn )         # a token that a decoder left in: <|im_end|>
+    ) >""",
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?:amp|quot|nbsp|#39);")
-_BEFORE_NEXT_DAY = re.compile(
-    r"""\  (?=Day\ \d\d?:)
-    (?: (?<=[.;]\ )                       # Café Anchor. Day 2:
-      | (?=Day\ \d\d?:\ Current\ City:)   # Café Anchor Day 2: Current City:
-    )""",
-    re.VERBOSE,
-)
 # Private-use characters stand in for the line breaks and bars inside listed names, while the text is split.
 _LINE_BREAK, _BAR = "\ue000", "\ue001"
 
 
 def plain_lines(text: str, names: Names) -> list[str]:
     text = _with_names_protected(_without_html(text), names)
-    if ". Day " in text or "; Day " in text or ": Current City:" in text:
-        text = _BEFORE_NEXT_DAY.sub("\n", text)
+    text = with_days_on_own_lines(text)
     lines = (text.replace("\\n", "\n") if "\\" in text else text).split("\n")
     if "|" in text:
         lines = list(without_tables(lines))
+    lines = with_line_breaks_restored(lines)
     if _LINE_BREAK in text or _BAR in text:
         lines = [line.replace(_LINE_BREAK, "\n").replace(_BAR, "|") for line in lines]
     return lines

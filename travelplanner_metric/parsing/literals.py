@@ -3,10 +3,14 @@
 import re
 from typing import Any
 
-from .limits import MAX_NESTING
+from .limits import MAX_NESTING, TooDeepError
 
+# A model that is asked to go on opens its code block again, perhaps after closing it.
+_FENCES = r"(?: ```[a-zA-Z]{0,10} \s* ){1,2}"
 _GAP = re.compile(
-    r"""(?: [\s,]+
+    rf"""(?: ,\s* {_FENCES} (?=\{{)                # a fence between two days
+      | {_FENCES} (?= [,\]}}] | ["'“][\w ]{{1,40}}["'”]\ ?: )    # or before a key or an end
+      | , | \s+
       | (?:\#|//) [^\n]*  |  /\* [^*]* \*/    # a comment
       | \.\.\. | …                            # "and so on"
     )*""",
@@ -15,7 +19,7 @@ _GAP = re.compile(
 _KEY = re.compile(
     r"""(?: "([^"\n]{0,80})" | '([^'\n]{0,80})' | “([^”\n]{0,80})”    # "lunch":
       | (\w{1,40})                                                    # lunch:
-    ) [ \t]* : \s*""",
+    ) [ \t]* : \s* (?: ```[a-zA-Z]{0,10} \s* (?=["'“]) )?""",
     re.VERBOSE,
 )
 _BARE_VALUE = re.compile(r"[^,\n\]}]*")
@@ -29,7 +33,7 @@ _QUOTED_KEY = r"""["'][\w ]{1,40}["']:"""
 # A quote ends a string only where the structure goes on, so that 'Joe's Diner' is one string.
 _STRUCTURE_GOES_ON = rf"""[ \t]*
     (?: [\n\]}}] | \Z | ,[ \t]*\n                       # the end of a line, a list or an object
-      | // | \#\s                                       # a comment
+      | // | \#\s | ,?[ \t]*```                         # a comment or a fence
       | {_QUOTED_KEY}                                   # the next key, with the comma forgotten
       | ,\s* (?: ["'“\[\]{{}}\#/] | \Z | \.\.\. | \w{{1,40}}: | \d+\s*[,\]] | null | None )    # the next key or item
     )"""
@@ -37,7 +41,7 @@ _STRING_END = {
     opening: re.compile(
         rf"""\\.                                              # an escape, which is passed over
         | {closing} (?={_STRUCTURE_GOES_ON})
-        | \n (?= [ \t]* (?: [\n\]}}] | {_QUOTED_KEY} ) )      # a line's end, with the quote forgotten
+        | \n (?= [ \t]* (?: [\n\]}}] | ``` | {_QUOTED_KEY} ) )      # a line's end, with the quote forgotten
         """,
         re.VERBOSE | re.DOTALL,
     )
@@ -62,7 +66,9 @@ class LiteralReader:
         first = self._next()
         if first in _STRING_END:
             return self._string(first)
-        if first in ("[", "{") and depth < MAX_NESTING:
+        if first in ("[", "{"):
+            if depth >= MAX_NESTING:
+                raise TooDeepError
             self.position += 1
             return self._list(depth + 1) if first == "[" else self._object(depth + 1)
         word = self._take(_BARE_VALUE).strip()
@@ -116,7 +122,7 @@ class LiteralReader:
                 return members
             if first == "{":
                 # Either the closing brace was forgotten, or the text broke off and starts again.
-                return members if "," in gap and "\n\n" not in gap else CutOffObject(members)
+                return members if _is_only_a_comma(gap) else CutOffObject(members)
             if first in ("", "`", "[") or ("\n\n" in gap and first not in _STRING_END):
                 return CutOffObject(members)
             if key is None:
@@ -126,6 +132,10 @@ class LiteralReader:
             members[key[key.lastindex or 0]] = value = self.value(depth)
             if isinstance(value, (CutOffObject, CutOffList)):
                 return CutOffObject(members)
+
+
+def _is_only_a_comma(gap: str) -> bool:
+    return "," in gap and "\n\n" not in gap and "```" not in gap
 
 
 def _unescaped(text: str) -> str:

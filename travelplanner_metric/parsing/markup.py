@@ -20,6 +20,7 @@ _EMPHASIS = re.compile(
     )""",
     re.VERBOSE,
 )
+_MARKS_LEFT_OVER = re.compile(r"^ ?[*_] | [*_] ?$")  # from emphasis that is opened or closed once too often
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")  # \$
 _EMOJI = re.compile(f"[{EMOJI}]")
 _EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
@@ -34,7 +35,7 @@ def unmarked(text: str) -> str:
     if "](" in text:
         text = _LINK.sub(r"\1", text)
     if "*" in text or "_" in text or "`" in text:
-        text = _EMPHASIS.sub("", text)
+        text = _MARKS_LEFT_OVER.sub("", _EMPHASIS.sub("", text))
     if "\\" in text:
         text = _ESCAPE.sub(r"\1", text)
     if not text.isascii() and _EMOJI.search(text):

@@ -8,21 +8,22 @@ from ..core import Memo
 from ..data import ACCOMMODATIONS, ATTRACTIONS, MEALS, RESTAURANTS
 from .attraction_lists import SIGHT
 from .markup import BRACKETS, unmarked
+from .means import FLIGHT_NUMBER
 from .names import Names
 from .places import Place
-from .transport import FLIGHT_NUMBER
 from .vocabulary import (
     AFTER_A_NAME,
     ASIDE_OPENING,
     BEFORE_A_NAME,
     CUES,
     CUISINE,
+    DATE,
+    FOOD,
     INSIDE_A_NAME,
     NOT_A_PLACE,
     SENTENCE_OPENING,
     STATE,
     TRAVELLING,
-    WEEKDAY,
     first_letters,
 )
 
@@ -38,7 +39,7 @@ _ANY_CUE = "|".join(f"(?P<{cue}>{words})" for cue, words in CUES.items())
 _CUE = re.compile(rf"\W{first_letters(*CUES.values())}(?:{_ANY_CUE})\b")
 _NAME_WORD = r"[A-ZÀ-Þ] [\w'’&+/-]* (?: (?<=\b[A-Z])\. | (?<=\b(?:St|Mt|Ft|Jr|Dr))\. | ! )?"  # Anchor's, J. or St.
 _NEXT_NAME_WORD = rf"""(?:
-    \ (?: {INSIDE_A_NAME} (?:\ the|\ la|\ las)? \  )?       # of the
+    \ (?!on\ {DATE}) (?: {INSIDE_A_NAME} (?:\ the|\ la|\ las)? \  )?       # of the
     (?: {_NAME_WORD} | \d+\b (?![:.]\d|\ [a-z]) )           # Anchor, or 21, but not 12:30 or 2 nights
 )"""
 _CAPITALISED_NAME = re.compile(rf"{_NAME_WORD} {_NEXT_NAME_WORD}{{0,12}}", re.VERBOSE)
@@ -53,7 +54,9 @@ _NAME_START = re.compile(
 )
 _BEFORE_A_NAME = re.compile(f"{BEFORE_A_NAME}|.*[,:;–—-]")
 _LEADS_TO_NAME = Memo(lambda word: bool(_BEFORE_A_NAME.fullmatch(word.lower())))
-_NOT_A_PLACE = re.compile(rf"{CUISINE}|{STATE}|Day \d+|(?:March|April) \d*|{WEEKDAY}|F\d+|{NOT_A_PLACE}")
+_NOT_A_PLACE = re.compile(rf"{CUISINE}|{STATE}|Day \d+|F\d+|{NOT_A_PLACE}")
+_DATE = re.compile(DATE)
+_FOOD_AFTER = re.compile(rf" {FOOD}\b")  # Greek| food
 _SENTENCE_OPENING = re.compile(SENTENCE_OPENING)
 _BEFORE_CITY = re.compile(r"""["”*]{0,3}(?:,| in) """)
 _SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")  # not the full stop of "St. Anchor"
@@ -169,8 +172,14 @@ def _names(line: str, names: Names, cities: Sequence[str]) -> Iterator[_Name]:
             yield name
         elif run := _capitalised_name(line, start):
             position = run.end()
-            if run[0].removesuffix("'s") not in cities and not _NOT_A_PLACE.fullmatch(run[0]):
+            if run[0].removesuffix("'s") not in cities and not _is_no_place(run):
                 yield _Name(start, position, run[0], None)
+
+
+def _is_no_place(run: re.Match[str]) -> bool:
+    if _NOT_A_PLACE.fullmatch(run[0]) or _DATE.match(run.string, run.start()):
+        return True
+    return bool(_FOOD_AFTER.match(run.string, run.end())) and not run.string.endswith(" at ", 0, run.start())
 
 
 def _quoted_name(found: re.Match[str], names: Names) -> _Name:

@@ -10,13 +10,20 @@ from .vocabulary import (
     CLAUSE_OPENING,
     CUISINE,
     CURRENCY,
+    DATE,
     DESCRIPTION_OPENING,
     FIGURE_LABEL,
     FIGURE_QUALIFIER,
+    FOOD,
+    KIND_OF_FOOD,
     LEAD_IN_VERB,
     PURPOSE,
     ROOM_TYPE,
+    SPACE_OPENING,
     STATE,
+    STREET,
+    STREET_IN_SHORT,
+    TIME_OPENING,
 )
 
 FIGURE = re.compile(
@@ -37,7 +44,7 @@ _FIRST_FIGURE = re.compile(
 )
 _REMARK_IN_BRACKETS = re.compile(
     rf"""^\ ?[(\[] (?: [a-z] | {CUISINE}\ ?[,/&)\]] | {ROOM_TYPE} | No\  | Day\ \d | Free )     # (a good choice)
-    | {CURRENCY} | : | \d\.\d | \d\ nights? | cuisine                                           # (Rated 4.1)
+    | {CURRENCY} | : | \d\.\d | \d\ nights? | [Cc]uisine | {KIND_OF_FOOD}                     # (Rated 4.1)
     """,
     re.VERBOSE,
 )
@@ -51,6 +58,7 @@ TRAILING_REMARK = re.compile(
     | \ (?:for|to)\ {PURPOSE} (?:\ [a-z]|\.?$)                                      # for a quick meal
     | \ for\ (?:some\ )? {CUISINE}\ [a-z]                                           # for some French pastries
     | (?<=[a-z]{{3}})\.\ [A-Z]\w*\ [a-z]                                            # . It opens at six
+    | (?:,|\ in|\ on)\ {DATE}                                                       # on May 3
     | \ ?★ | \ [{EMOJI}]
     """,
     re.VERBOSE,
@@ -59,19 +67,61 @@ CITY_AFTER_NAME = re.compile(
     rf"""(?P<joint> ,\ ? | \ in\  | \ [-–—]\  | \ ?\( ) (?P<city>{CITY})            # , Vexley
     (?: (?:,\ ?{STATE})? \) )? (?: ,\ ?{STATE}\b )?                                 # , Ohio
     (?= \ ?(?: $ | [(\[\],;.:!|–—$"'{EMOJI}] | -\  )                                # and then the end or a mark,
-      | \ (?:for|at|to|with|before|after)\ [^A-Z] )                                 # or "for a quick meal"
+      | \ (?:in|on)\ {DATE} | \ (?:for|at|to|with|before|after)\ [^A-Z] )     # or "for a quick meal"
     """,
     re.VERBOSE,
 )
 LEAD_IN = re.compile(
-    rf"""(?: (?:{LEAD_IN_VERB}|{CUISINE}) (?: ,?[ -] (?:[a-z]+|{CUISINE}|In) ){{0,7}}?
+    rf"""(?: (?:{LEAD_IN_VERB}|{CUISINE}|{KIND_OF_FOOD}) (?: ,?[ -] (?:[a-z]+|{CUISINE}|{KIND_OF_FOOD}|In) ){{0,7}}?
              \ (?: at | into | (?P<weak>to|in) (?!\ (?:at|to)) )        # Enjoy a quick meal at
       | [Aa]t | (?P<verb>Try|Visit)
     ) :?\ (?:the\ )? (?=[^a-z])""",
     re.VERBOSE,
 )
+OPENING_PHRASE = re.compile(
+    rf"""(?: {TIME_OPENING} | (?P<of_space>{SPACE_OPENING}) )
+    (?: [ -][a-z]{{1,15}} ){{0,7}}? (?: \ (?:to|in|from|of|leaving|for)\ {CITY} )?      # On the way to Vexley
+    (?: [,:] | \ [-–—] ) \ (?:at\ )? (?=[^a-z])                                     # and a mark before the name
+    """,
+    re.VERBOSE,
+)
+_ADDRESS_WORD = r"(?:[A-Z][\w'’]{0,20}\.?|\d{1,3}(?:st|nd|rd|th))"
+_STATE_AND_ZIP = rf",?\ {STATE},?\ \d{{5}}(?:-\d{{4}})?\b"
+ADDRESS = re.compile(
+    rf"""(?: , | \ [-–—] | ,?\ (?:located\ )?at )\ (?P<street>
+        \d{{1,6}}[A-Za-z]? (?:\ {_ADDRESS_WORD}){{0,4}} \ {STREET}\b\.? (?:\ [NSEW]{{1,2}}\b)?     # 12 Quay Road NW
+      | \d{{1,6}}[A-Za-z]? (?:\ [\w.-]{{1,20}}){{1,5}} (?= ,\ {CITY}{_STATE_AND_ZIP} )     # 12 Quayside
+      | (?:{_ADDRESS_WORD}\ ){{1,4}} (?: {STREET_IN_SHORT}\b\.? | {STREET}(?= ,\ {CITY}{_STATE_AND_ZIP} ) )  # Quay Rd
+    ) (?: ,?\ (?:Suite\ |Ste\.?\ |Unit\ |\#)\w{{1,6}} )? (?= [,;)] | \.?$ | \ \( | \ in\  )
+    """,
+    re.VERBOSE,
+)
+ZIP_CODE = re.compile(rf"{_STATE_AND_ZIP}(?:,\ (?:USA?|United\ States)\b)?", re.VERBOSE)  # , OH 12345, USA
+_ADDRESS_IN_BRACKETS = re.compile(
+    rf"\(\d{{1,6}}(?: {_ADDRESS_WORD}){{0,4}} {STREET}\.?(?:, ({CITY}))?(?:, [\w ,-]*)?\)"
+)  # (12 Quay Rd)
+_FOOD_REMARK = re.compile(
+    rf"""(?: [,:] | \ [-–—|] | (?:,?\ known)?\ for | ,?\ serving ) \ (?:[a-z]{{1,12}}\ ){{0,2}}     # , serving fine
+    {KIND_OF_FOOD} (?= [,;.] | \ [-–—(] | $ )                                      # Tex-Mex food
+    """,
+    re.VERBOSE,
+)
+_FOOD = re.compile(f" {FOOD}(?!s?:)")  # far quicker to find
 _CUISINE = re.compile(CUISINE)
-_UNLESS_A_REMARK = Memo(lambda brackets: "" if _REMARK_IN_BRACKETS.search(brackets) else brackets)
+_DATE = re.compile(DATE)
+
+
+def _unless_a_remark(brackets: str) -> str:
+    if address := _ADDRESS_IN_BRACKETS.search(brackets):
+        return f" ({address[1]})" if address[1] else ""
+    return "" if _REMARK_IN_BRACKETS.search(brackets) else brackets
+
+
+_UNLESS_A_REMARK = Memo(_unless_a_remark)
+
+
+def without_food_remarks(text: str) -> str:
+    return _FOOD_REMARK.sub("", text) if _FOOD.search(text) else text
 
 
 def without_bracketed_remarks(text: str) -> str:
@@ -106,7 +156,7 @@ def _is_likely_city(found: re.Match[str], cities: Sequence[str], figures_start: 
     """For all but a known city after a comma."""
     if found["joint"].startswith(","):
         is_last = found.end() >= figures_start or not found.string.startswith((",", ":"), found.end())
-        return is_last and not _CUISINE.fullmatch(found["city"])
+        return is_last and not _CUISINE.fullmatch(found["city"]) and not _DATE.match(found.string, found.start("city"))
     if follows_listed_name and found.start():  # "Museum of Art in Vexley" may only begin with a listed name
         return False
     return found["city"] in cities or (found["joint"].endswith("(") and "," in found[0])  # as in "(Vexley, Ohio)"

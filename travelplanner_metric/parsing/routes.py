@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..core import Memo
 from ..data import Leg
-from .absence import says_nothing
+from .absence import opens_with_none
 from .limits import LONGEST_VALUE
 from .markup import unmarked, without_brackets
 from .vocabulary import BEFORE_DESTINATION, BEFORE_ORIGIN, NOT_A_CITY, STATE, TRAVEL_STEM
@@ -24,7 +24,21 @@ _LEG = re.compile(
 _TO_A_NAME = re.compile(r"o(?<= [Tt]o):? [A-ZÀ-Þ]")  # " to V" is part of any leg, and far quicker to look for
 _ORIGIN = re.compile(f"{BEFORE_ORIGIN}:? ({CITY})")  # Departing Vexley
 _DESTINATION = re.compile(f"{BEFORE_DESTINATION}:? ({CITY})")  # arrive back in Vexley
-_STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(?:,.*)?")  # in any letter case
+_STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(,.*)?")  # in any letter case
+_WAYPOINT = re.compile(
+    r"""(?=[TtFfvwasiRr]) \b
+        (?: (?P<preposition> [Tt]o | [Ff]rom ) :?\                         # to
+               (?: (?:the\ )? (?P<name> [A-ZÀ-Þ][\w'’./-]* (?:\ [A-ZÀ-Þ][\w'’./-]*){0,6} )    # Vexley Airport
+                 | (?: the | an? | y?our | my )\ (?!destination|trip|journey|budget|total|cost)
+                 | hotel | airport | downtown | town | accommodation )        # or a place in town
+             | (?: via | through | within | around | stop\w*\ (?:in|at) )\    # through Ullswick
+               (?: (?!Flight|Taxi|Self|Highway|Route|Interstate) [A-Z][a-z] | town | the\ city )
+             | in\ town | [Rr]ound[ -]?trip | and\ back(?!\ [a-z])
+    )""",
+    re.VERBOSE,
+)
+_MORE_THAN_A_REGION = re.compile(r" to |^(?!.*\d).*\b[a-z]{3}")  # "then a taxi", but not "Ohio" or "2 nights"
+_AIRPORT = re.compile(rf"Airport|^{STATE}\.?$|^[A-Z]{{3}}\b")  # or a state, or a code such as VXL
 _TRAVEL_WORD = re.compile(TRAVEL_STEM, re.IGNORECASE)
 _NOT_A_CITY = re.compile(rf"\b{NOT_A_CITY}\b")
 _AFTER_A_CITY = re.compile(r"(?: City| DC)?(?: International| Regional)?(?: Airport)?(?: Flight| Day)?")
@@ -41,13 +55,15 @@ def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     found = _STATED_LEG.fullmatch(bare)
     if found and _TRAVEL_WORD.match(bare) and found[1] not in known:  # Driving back to Vexley
         return find_leg(bare, known) or (bare,)
-    return found.groups() if found else (bare,)
+    if found and _MORE_THAN_A_REGION.search(found[3] or ""):  # it stays, and fails
+        return found[1], found[2] + found[3].replace(",", ";")
+    return (found[1], found[2]) if found else (bare,)
 
 
 def _known_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     """Those of `Vexley, Aldermark` or `Vexley - Tansy Ferry`."""
     city, comma, region = value.partition(", ")
-    if comma and city in known and region not in known and " to " not in region:
+    if comma and city in known and region not in known and not _MORE_THAN_A_REGION.search(region):
         return (city,)
     for dash in (" - ", " – ", " — "):
         if len(ends := value.split(dash)) == 2 and all(end in known for end in ends):
@@ -57,7 +73,7 @@ def _known_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
 
 def _bare_cities(value: str) -> str | None:
     value = unmarked(value).strip("\"'")
-    return None if says_nothing(value) else _plain(without_brackets(value)).strip(" .,;")
+    return None if opens_with_none(value) else plain_route(without_brackets(value)).strip(" .,;")
 
 
 _BARE_CITIES = Memo(_bare_cities)
@@ -67,13 +83,14 @@ def find_leg(text: str, known: Sequence[str], here: str | None = None) -> Leg | 
     """The journey that the text names. One that gives only its end starts `here`."""
     if not text:
         return None
-    text = _plain(text)
+    text = plain_route(text)
     if "(" in text:  # what stands outside brackets comes first
         text = f"{_without_states(without_brackets(text))} / {text}"
-    return _whole_leg(text, known) or _leg_from_its_ends(text, known, here)
+    return whole_leg(text, known) or _leg_from_its_ends(text, known, here)
 
 
-def _whole_leg(text: str, known: Sequence[str]) -> Leg | None:
+def whole_leg(text: str, known: Sequence[str]) -> Leg | None:
+    """The first `A to B` in a text that has been through `plain_route`."""
     for found in _LEG.finditer(text) if _TO_A_NAME.search(text) else ():
         origin = _city_at_end(found["origin"], known)
         if origin is None and (found["from"] or not _TRAVEL_WORD.search(found["origin"])):
@@ -81,6 +98,21 @@ def _whole_leg(text: str, known: Sequence[str]) -> Leg | None:
         if origin and (destination := _any_city(found["destination"], known)):
             return origin, destination
     return None
+
+
+def goes_elsewhere(text: str, leg: Leg | None) -> bool:
+    """Whether the text, as `Taxi to the museum` does, goes to, from or through any place but the leg's ends."""
+    for found in _WAYPOINT.finditer(text):
+        if not leg or not found["name"]:
+            return True
+        end = leg[0] if found["preposition"].lower() == "from" else leg[1]
+        if (
+            end not in found["name"]
+            and not text.startswith(end, found.start("name"))
+            and not _AIRPORT.search(found["name"])
+        ):
+            return True
+    return False
 
 
 def _leg_from_its_ends(text: str, known: Sequence[str], here: str | None) -> Leg | None:
@@ -91,7 +123,7 @@ def _leg_from_its_ends(text: str, known: Sequence[str], here: str | None) -> Leg
     return next(((origin, city) for city in destinations if city != origin), None) if origin else None
 
 
-def _plain(text: str) -> str:
+def plain_route(text: str) -> str:
     """With `to` for an arrow, and no states."""
     return _without_states(_ARROW.sub(" to ", text) if ">" in text or not text.isascii() else text)
 

@@ -11,6 +11,7 @@ from .dates import with_day_headings
 from .entries import Entry, day_entries
 from .labels import DAY_NUMBER, LONGEST_LABEL, day_number, label_of
 from .lines import plain_lines
+from .means import FLIGHT_NUMBER
 from .names import Names
 
 _LONGEST_RANGE = 10  # days, as in "Days 2-4"
@@ -113,7 +114,7 @@ def _blocks(lines: list[str]) -> Iterator[_Block]:
         heading = headings[at]
         first = _first_number(heading)
         title = heading.string[heading.end() :].lstrip(" \t*_:#.,–—-").rstrip(" \t*_#")
-        below = [title, *lines[at + 1 : end]] if _is_more_than_a_title(title) else lines[at + 1 : end]
+        below = [title, *lines[at + 1 : end]] if is_more_than_a_title(title) else lines[at + 1 : end]
         yield _Block(
             first, int(heading["last"] or first), title, below, first == 1 and _is_under_a_bill_heading(lines, at)
         )
@@ -143,8 +144,8 @@ def _is_under_a_bill_heading(lines: list[str], at: int) -> bool:
     return len(above) <= LONGEST_LABEL and bool(_BILL_HEADING.fullmatch(above))
 
 
-def _is_more_than_a_title(title: str) -> bool:
-    """A heading's line may hold a label, a sentence, a place or a flight."""
+def is_more_than_a_title(title: str) -> bool:
+    """Whether it is read as one of the day's lines too, since it may hold a label, a place or a flight."""
     words, colon, _ = title.partition(":")
     is_labelled = bool(colon) and label_of(words) in PLAN_FIELDS
-    return is_labelled or len(title) > _LONGEST_TITLE or " at " in title or " F" in title
+    return is_labelled or len(title) > _LONGEST_TITLE or " at " in title or bool(FLIGHT_NUMBER.search(title))

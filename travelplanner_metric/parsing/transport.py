@@ -1,30 +1,20 @@
-"""Writes a day's transport as a flight number, self-driving or a taxi."""
+"""Writes a day's transport in upstream's form.
+
+A mode is named only where the text plainly means that one. Any further journey, and any clause that can't be accounted
+for, stays in the value so that it is judged.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from ..data import FLIGHT_LABEL, Leg, transport_line
 from .limits import LONGEST_VALUE
-from .markup import without_brackets
-from .routes import CITY
-from .vocabulary import BY_AIR, BY_CAR, BY_TAXI, first_letters
+from .means import CLAUSES, FLIGHT, OTHER, SELF_DRIVING, Clause, clauses, flight_numbers, is_filler
+from .routes import CITY, plain_route, whole_leg
 
-FLIGHT_NUMBER = re.compile(
-    r"""[Ff] (?: (?<=\bF) \d{4,}\b                                   # F9000059
-      | (?i: light (?:\ number|\ no\.?)? ) :?\ ?\#?
-        ( (?:[A-Z]{1,2}\ ?)? \d{3,}\b (?![:.,]\d) )                  # Flight no. QH 123
-    )""",
-    re.VERBOSE,
-)
 _IN_PLACE_OF_A_NUMBER = re.compile(r"flight number:?([^,()]{0,30})", re.IGNORECASE)  # Flight Number: TBD
-_MODE = re.compile(
-    rf"""\b {first_letters("(?:no)", BY_AIR, BY_TAXI, BY_CAR)}
-    (?: (?P<none> no\ (?:\w+\ )? (?:flights?|self[- ]driving|taxis?) )      # no direct flights
-      | (?P<Flight>{BY_AIR}) | (?P<Taxi>{BY_TAXI}) | (?P<Drive>{BY_CAR})
-    )\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_MODE_NAMES = {"Flight": "Flight", "Taxi": "Taxi", "Drive": "Self-driving"}
-_EITHER = re.compile(r" ?/ ?| or (?:\w+ ){0,2}")
+_FIGURE = re.compile(r"\d|:|^\W*$")  # "about 2 hours", "Airline: Anchor Air", or no words at all
 _TIME = r"[A-Za-z :]{0,24}?(\d{1,2}:\d\d(?: ?[AaPp][Mm])?)"
 _TIMES = {
     "Departure Time": re.compile(rf"[Dd](?<!\w.)(?i:ep){_TIME}"),  # departs at 8:00 AM
@@ -46,28 +36,140 @@ def leg_in_upstream_form(transport: str) -> Leg | None:
     return (found[1], found[2]) if found else None
 
 
-def flight_numbers(text: str) -> list[str]:
-    return list(dict.fromkeys(found[1] or found[0] for found in FLIGHT_NUMBER.finditer(text)))
+@dataclass(slots=True)
+class _Journey:
+    parts: list[str] = field(default_factory=list)
+    waypoints: list[Clause] = field(default_factory=list)
+    means: tuple[str, ...] = ()
+    numbers: list[str] = field(default_factory=list)
+    leg: Leg | None = None
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.parts)
+
+    def add(self, text: str, clause: Clause, leg: Leg | None) -> None:
+        self.parts.append(text)
+        if clause.has_waypoint:
+            self.waypoints.append(clause)
+        self.means = self.means or clause.means
+        self.numbers = self.numbers or clause.numbers
+        self.leg = self.leg or leg
+
+    def goes_elsewhere(self, leg: Leg | None) -> bool:
+        return any(clause.goes_elsewhere(leg) for clause in self.waypoints)
+
+    def is_other_than(self, clause: Clause, leg: Leg | None, day_leg: Leg | None, is_afterwards: bool) -> bool:
+        if self.leg and leg and leg != self.leg:
+            return True
+        if not (self.means and clause.means):
+            return False
+        if is_afterwards or clause.means != self.means:
+            return True
+        if clause.numbers:
+            return self.numbers not in ([], clause.numbers)
+        return clause.goes_elsewhere(self.leg or leg or day_leg)
+
+    def is_described_by(self, clause: Clause, leg: Leg | None, day_leg: Leg | None, is_afterwards: bool) -> bool:
+        """Whether a clause that names no means only gives the route or figures."""
+        route = leg or self.leg or day_leg
+        if clause.goes_elsewhere(route):  # Taxi, to the museum
+            return bool(self.means) and self.leg is None and is_filler(clause.bare.split(None, 1)[0])
+        if not is_afterwards and (leg == self.leg if leg else _FIGURE.search(clause.bare)):
+            return True
+        origin, destination = route or ("", "")
+        return is_filler(clause.bare) or is_filler(clause.bare.replace(origin, "").replace(destination, ""))
+
+    def leg_or(self, day_leg: Leg | None, is_labelled: bool) -> Leg | None:
+        """Its own leg, or else the day's, unless it goes somewhere else."""
+        if self.leg or not day_leg:
+            return self.leg
+        is_told_flight = not is_labelled and FLIGHT in self.means  # such a sentence often starts at the hotel
+        is_same = is_told_flight or f"to {day_leg[1]}" in self.text or not self.goes_elsewhere(day_leg)
+        return day_leg if is_same else None
 
 
-def mode_of(text: str) -> str | None:
-    """The first means of travel that the text names. A choice between two is left open."""
-    for words in dict.fromkeys((without_brackets(text), text)):
-        modes = (found for found in _MODE.finditer(words) if found.lastgroup != "none")
-        if first := next(modes, None):
-            second = next(modes, None) if _EITHER.match(words, first.end()) else None
-            both = [first, second] if second and _EITHER.fullmatch(words, first.end(), second.start()) else [first]
-            return " or ".join(dict.fromkeys(_MODE_NAMES[str(found.lastgroup)] for found in both))
+def written_transport(text: str, day_leg: Leg | None, cities: Sequence[str], *, is_labelled: bool = True) -> str:
+    """`day_leg` goes to a journey that names no route. Of sentences with no label, only the journeys count."""
+    journeys, unexplained = _journeys(plain_route(text), day_leg, cities, is_labelled)
+    lines, as_written = _lines(journeys, day_leg, is_labelled)
+    if lines:
+        return "; ".join(lines) + "".join(map(_appended, as_written + unexplained))
+    if is_labelled:
+        return text
+    between_cities = [journey.text for journey in journeys if journey.leg and journey.means]
+    return "; ".join(between_cities or journey_clauses(text)) or "-"
+
+
+def journey_clauses(sentence: str) -> Iterator[str]:
+    """The clauses that plainly are journeys, as `take a taxi to the zoo` is and `a short drive from here` is not."""
+    return (part for part, _ in clauses(sentence) if _is_a_journey(CLAUSES[part]))
+
+
+def _is_a_journey(clause: Clause) -> bool:
+    return clause.opens_with_means and (clause.has_waypoint or bool(clause.numbers))
+
+
+def _journeys(
+    text: str, day_leg: Leg | None, cities: Sequence[str], is_labelled: bool
+) -> tuple[list[_Journey], list[str]]:
+    """The journeys in order, and the clauses that belong to none."""
+    journeys, unexplained = [_Journey()], []
+    for part, is_afterwards in clauses(text):
+        clause, current = CLAUSES[part], journeys[-1]
+        if clause.is_denial or not part:
+            continue
+        leg = whole_leg(clause.bare, cities) if clause.has_waypoint else None
+        if not clause.means and not current.is_described_by(clause, leg, day_leg, is_afterwards):
+            unexplained.append(part)
+        elif not current.is_other_than(clause, leg, day_leg, is_afterwards):
+            current.add(part, clause, leg)
+        elif is_labelled or leg or _is_a_journey(clause):
+            journeys.append(_Journey())
+            journeys[-1].add(part, clause, leg)
+    return journeys, unexplained if is_labelled else []
+
+
+def _lines(journeys: list[_Journey], day_leg: Leg | None, is_labelled: bool) -> tuple[list[str], list[str]]:
+    """A line in upstream's form for each leg, and the other journeys as they are written."""
+    by_leg: dict[Leg | None, list[str]] = {}
+    as_written = []
+    is_leg_taken = any(journey.leg == day_leg for journey in journeys if journey.means)
+    for journey in journeys:
+        leg = journey.leg_or(None if is_leg_taken or day_leg in by_leg else day_leg, is_labelled)
+        if line := _in_upstream_form(journey, leg):
+            by_leg.setdefault(leg, []).append(line)
+        elif journey.parts if is_labelled else journey.means:
+            as_written.append(journey.text)
+    return [first + "".join(map(_appended, others)) for first, *others in by_leg.values()], as_written
+
+
+def _in_upstream_form(journey: _Journey, leg: Leg | None) -> str | None:
+    """None for a journey whose means or route is in doubt."""
+    text = journey.text
+    is_all_said = not journey.goes_elsewhere(leg)
+    if line := _flight_line(journey.means, text, leg):
+        is_all_said = is_all_said and journey.means in ((), (FLIGHT,))
+    elif leg and journey.means and OTHER not in journey.means:
+        line = transport_line(" or ".join(journey.means), leg)
+    else:
+        return None
+    return line if is_all_said else line + _appended(text)
+
+
+def _flight_line(means: tuple[str, ...], text: str, leg: Leg | None) -> str | None:
+    if means and FLIGHT not in means:
+        return None
+    if numbers := flight_numbers(text):  # several all stay, since choosing one would improve the plan
+        times = [(label, found[1]) for label, pattern in _TIMES.items() if (found := pattern.search(text))]
+        return transport_line(FLIGHT_LABEL + " / ".join(numbers), leg, times)
+    if stand_in := _IN_PLACE_OF_A_NUMBER.search(text):  # it fails, where a bare "Flight" would be free
+        return transport_line(FLIGHT_LABEL + (stand_in[1].strip() or "-"), leg)
     return None
 
 
-def written_transport(text: str, leg: Leg | None) -> str:
-    """Several flight numbers all stay, since choosing one would improve the plan."""
-    if numbers := flight_numbers(text):
-        times = [(label, found[1]) for label, pattern in _TIMES.items() if (found := pattern.search(text))]
-        return transport_line(FLIGHT_LABEL + " / ".join(numbers), leg, times)
-    mode = mode_of(text)
-    if mode == "Flight" and (stand_in := _IN_PLACE_OF_A_NUMBER.search(text)):
-        # It fails, where a bare "Flight" would be free.
-        return transport_line(FLIGHT_LABEL + (stand_in[1].strip() or "-"), leg)
-    return transport_line(mode, leg) if mode and leg else text
+def _appended(text: str) -> str:
+    """After a comma, upstream would bill a taxi between cities as the self-driving that follows it."""
+    if SELF_DRIVING.lower() in text.lower():
+        return "; " + text.replace(SELF_DRIVING.lower(), SELF_DRIVING)
+    return f", {text}"

@@ -31,6 +31,10 @@ MONTH_NAMES = (
 )
 MONTH = one_of(*MONTH_NAMES)
 WEEKDAY = r"\w{3,6}day"
+_MONTH_IN_SHORT = one_of(*(name[:3] for name in MONTH_NAMES), "Sept")
+_TIME_OF_YEAR = one_of(MONTH, WEEKDAY, "Spring|Summer|Autumn|Fall|Winter")
+# May 2031, Sept. 3rd or Friday, but not May Park
+DATE = one_of(rf"(?:{_TIME_OF_YEAR}|{_MONTH_IN_SHORT}\.?(?= \d))(?![a-z])(?: \d{{1,4}}(?:st|nd|rd|th)?\b)?(?! [A-Z])")
 
 # Labels. They are matched in lower case, with one space between words.
 
@@ -51,6 +55,11 @@ FIELD_LABELS = {
     ),
     "accommodation": one_of("accomm?odations?|lodging|hotel|(?:overnight )?stay|overnight|check in|where to stay"),
 }
+# One word before a field's name changes nothing ("second dinner", "local transport"), unless it is one of these.
+NOT_THE_FIELD_ITSELF = one_of(
+    r"before|after|pre|post|no|skip|alternat\w+|optional|backup|other",
+    "total|daily|average|estimated|remaining|of|for|and",
+)
 NAME_LABEL = one_of("name|(?:restaurant|hotel|property) name|restaurant|place|venue|option")
 GROUP_LABEL = one_of("meals?|dining|food|restaurants|(?:early |late )?(?:morning|afternoon|evening)|night|midday|noon")
 DETAIL_LABEL = one_of(
@@ -94,8 +103,13 @@ STATE = one_of(
 NOT_A_CITY = one_of(MONTH, WEEKDAY, "Day|Airport|Hotel|Museum|Park|Home|Downtown|AM|PM")
 CUISINE = one_of(
     "American|Chinese|French|Indian|Italian|Mediterranean|Mexican|Japanese|Thai|Asian|Southern|BBQ|Seafood|Fast Food",
-    "Desserts|Bakery|Cafe|Pizza|Tea",
+    "Desserts|Bakery|Cafe|Pizza|Tea|Greek|Spanish|Korean|Vietnamese|Turkish|Lebanese|German|Cajun|Vegan|Vegetarian",
 )
+FOOD = one_of("[Cc]uisine|food|fare|dishes|cooking|specialt?ies|menu")
+_ANY_CUISINE = r"[A-Z][a-z]{2,20}(?:(?:[ /-]| and | & )[A-Z][a-z]{2,20}){0,2}"
+KIND_OF_FOOD = one_of(rf"{_ANY_CUISINE}(?:[ -]style)? {FOOD}\b")  # Tex-Mex food
+STREET_IN_SHORT = one_of("St|Rd|Ave|Blvd|Dr|Ln|Pkwy|Hwy|Ct|Pl|Cir|Sq")
+STREET = one_of(STREET_IN_SHORT, "Street|Road|Avenue|Boulevard|Drive|Lane|Parkway|Highway|Court|Place|Way|Broadway")
 ROOM_TYPE = one_of("Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom")
 SIGHT_NOUN = one_of(
     "Museums?|Park|Zoo|Gardens?|Aquarium|Cent(?:er|re)|Gallery|Trail|Memorial|Monument|Square|Plaza|Bridge|Tower",
@@ -109,9 +123,13 @@ LEAD_IN_VERB = one_of(
     "Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After",
     "Breakfast|Lunch|Dinner|have|enjoy|stay|check",
 )
+TIME_OPENING = one_of(
+    "Before|After|Afterwards?|Upon|Once|While|When|During|Then|Later|Finally|First|For|Prior|Following|En|Right|Just"
+)
+SPACE_OPENING = one_of("On|In|At|By|Near|Along|Back|Not")
 OUTING_VERB = one_of(
     r"Visit|Explore|Spend|Enjoy|Take|Head|Start|Stroll|Walk|Relax|Tour|Go|Discover|See|After|In|Arriv\w+|Depart\w*",
-    "Drive|(?:Free|Morning|Afternoon|Evening)(?= [a-z])",
+    "Check out(?! of| from)|Drive|(?:Free|Morning|Afternoon|Evening)(?= [a-z])",
 )
 VAGUE_OUTING = one_of("attractions|sights|city|area|leisure|free|relax|rest|arrival|departure")
 DESCRIPTION_OPENING = one_of("An?|Enjoy|Explore|Visit|Try|Known|Offers|Serves|Located|This|No")
@@ -122,8 +140,19 @@ PURPOSE = one_of("an?|the|some|your|breakfast|lunch|dinner|enjoy|see|learn|explo
 
 NONE = one_of(r"n/?a|n\.a\.|none|null|nil|nothing|skip(?:ped)?|tbd")
 NEEDED = one_of("applicable|available|needed|required|necessary|specified|included|planned|provided|mentioned")
-LACKING_THING = one_of(
-    "accomm?odation|attraction|breakfast|lunch|dinner|meal|restaurant|need|time|overnight|stay|hotel|activit"
+NEGATION = one_of(r"no|not|none|nothing|never|cannot|unable|unavailable|\w+n['’]t")
+PLANNED_THING = one_of(
+    "accomm?odation|lodging|hotel|overnight|stay|room|listing|attraction|activit|sight|breakfast|lunch|dinner|meal",
+    "restaurant|dining|place|option|information|data|transport|travel|flight|need|time",
+)
+FOUND = one_of(
+    NEEDED,
+    "unavailable|f(?:ou|i)nd|identif(?:y|ied)|listed|given|booked|scheduled|exists?|meets?|match(?:es|ed)?|fits?",
+)
+# Capitalised words that name a part of the trip, as in "N/A - Return Flight".
+TRIP_WORD = one_of(
+    r"Airport|Flight|Travel\w*|Return\w*|Depart\w*|Arriv\w+|Trip|Day|Home|Transit|Check\S*",
+    "Budget|Required|Needed|Number",
 )
 ELSEWHERE = one_of(
     "on[ -]the[ -](?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|at home|packed",
@@ -163,11 +192,43 @@ TRAVEL_STEM = one_of(
     r"travel|return|depart|arriv|fl[yi]|driv|self|back|head|journey|trip|transfer|taxi|road|welcome|day\b|visit"
 )
 TRAVELLING = word_starting(
-    "fl(?:y|ight)", "driv(?:e|ing)", "taxi", "depart", "road trip", "travel (?:from|to|back)", "return to"
+    "fl(?:y|ight)",
+    "driv(?:e|ing)",
+    "taxi",
+    "depart",
+    "road trip",
+    "travel (?:from|to|back)",
+    "return to",
+    "cab to",
+    "car to",
+    "train (?:from|to)",
+    "bus (?:from|to)",
 )
 _ARRIVING = "(?:e|es|al|ing) (?:back )?(?:in|at)"
 BEFORE_ORIGIN = word_starting("From", "from", "Depart(?:s|ing)?", "depart(?:s|ing)?", "Leave", "leave", "Origin")
 BEFORE_DESTINATION = word_starting("to", "for", f"Arriv{_ARRIVING}", f"arriv{_ARRIVING}", "Destination")
-BY_AIR = one_of("flights?|fly|flying|plane")
-BY_TAXI = one_of("taxi|cab|uber")
-BY_CAR = one_of(r"self[-‑– ]?driv\w{1,3}|drive|driving|car|road trip")
+BY_AIR = one_of("flights?|fly|flying|plane|airplane|by air")
+BY_TAXI = one_of("taxis?|taxicab|cab|uber")
+BY_DRIVING = one_of(r"self[-‑– ]?driv\w{1,3}|drive|driving|road trip")
+# An open class, so no rule relies on it alone: words that the parser can't account for are kept as well.
+BY_OTHER_MEANS = one_of(
+    "amtrak|trains?|rail(?:way)?|subway|metro|tram|trolley|streetcar|bus(?:es)?|coach|greyhound|shuttle|ferry|boat",
+    r"ship|cruise|walk(?:ing)?|foot|hik(?:e|ing)|bikes?|bicycle|cycling|motorcycle|scooter|hitchhik\w+|helicopter|jet",
+    r"limo\w*|chauffeur\w*|driver|lyft|rideshare|carpool\w*|public trans\w+",
+    r"(?:water|air|river|bike|pedi)[ -]?(?:taxi|cab)|(?:return|drop)\w*(?: off)?(?: the| your| our)?(?: rental)? car",
+)
+AFTER_CAR = one_of("from|to|back|for|at|on|in|and|or|rental|hire|ride|trip|journey")
+MEAL_WORD = one_of("breakfast|lunch|dinner|supper|meal|dessert|eat|dine|again")
+AFTERWARDS = one_of("then|plus|also|afterwards?|later|followed by")
+DENIAL = one_of(r"no|not|never|without|neither|nor|than|instead of|avoid\w*|cannot|\w+n['’]t")
+# The words that say nothing about a journey's means or route, or only label its figures.
+TRAVEL_FILLER = frozenset(
+    """a an the our your my own i we you ll will it is are be there this that s so since as because and or of for by
+    via with in on at from to take takes taking use using go going get book booked catch board rent hire rental rented
+    private personal travel traveling travelling journey trip head heading return returning depart departs departing
+    departure leave leaving arrive arrives arriving arrival reach continue start begin mode transport transportation
+    direct nonstop outbound inbound early late morning afternoon evening night next same day home am pm x number cost
+    costs price total per each person people duration distance time hour hours minute minutes min mins km mile miles
+    about approximately estimated any available need have unfortunately please usd
+    origincityname destcityname origin destination then also later afterwards finally""".split()  # noqa: SIM905
+)

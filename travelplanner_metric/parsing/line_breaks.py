@@ -1,0 +1,79 @@
+"""Puts back the line breaks of a plan that is written on one line.
+
+Upstream's ReAct and Reflexion agents delete them, which leaves each line stuck to the one before.
+"""
+
+import re
+from itertools import pairwise
+
+from .labels import has_later_label
+from .vocabulary import USUAL_LABEL
+
+_FEWEST_COLONS = 3  # of a line that may be several
+
+_BEFORE_NEXT_DAY = re.compile(
+    r"""\  (?=Day\ \d\d?:)
+    (?: (?<=[.;]\ )                       # Café Anchor. Day 2:
+      | (?=Day\ \d\d?:\ Current\ City:)   # Café Anchor Day 2: Current City:
+    )""",
+    re.VERBOSE,
+)
+_STUCK_LABEL = re.compile(
+    rf"""(?= [-•*\#\ ACDLBT] )
+    (?: (?<! [ *_\#/(\["'“-] ) | (?<= [ :]- ) | (?<= [^\s*]\*\* ) )     # after "Vexley", "Lunch: -" or "Day 1:**"
+    (?: \ {{2,8}} )?                                                    # Markdown's line break, or an indent
+    (?: [-•*]\ {{1,3}} )? (?: \#{{1,4}}\  )? (?:\*\*)? (?=[A-Z])
+    (?: (?i: {USUAL_LABEL} | lodging | activities )
+        (?: \ \d | \ \([^()]{{1,20}}\) )? \*{{0,2}}:                    # Dinner:, Attraction 2:
+      | D(?:ay|AY)\ \d\d? (?: \*{{0,2}}: | \*\* | \ [-–—(] | [A-Z] )    # Day 2:
+    )""",
+    re.VERBOSE,
+)
+# These are looked for only between stuck labels, since a name could have them too.
+_END_BEFORE_REMARK = re.compile(
+    r"""(?: :\*{0,2}\ - | \) | (?::\ |\$)\d[\d,:]{0,9}                  # "Lunch: -", "($23)", "cost: 23"
+      | ,(?:\ [A-Z][a-z]{2,20}){1,3} ) \.?                              # or ", Vexley"
+    (?: \ {2,4} )? (?: --- )?
+    (?= [A-Z][a-z]{1,20}[ :,] | \*\*[A-Z] | \#{1,4}\  )                 # Total cost: ...
+    """,
+    re.VERBOSE,
+)
+_BEFORE_INDENTED_BULLET = re.compile(r"(?<=\S)(?= {2,8}[-•*] \S)")  # Attractions:|  - Old Anchor Bridge
+_BEFORE_ANY_BULLET = re.compile(
+    rf"{_BEFORE_INDENTED_BULLET.pattern}|(?<=[^\s-])(?=[-•] [A-Z*])"
+)  # Bridge|- Anchor Park
+_FIRST_WORD = re.compile(r"[^\W\d_]+")
+
+
+def with_days_on_own_lines(text: str) -> str:
+    if ". Day " in text or "; Day " in text or ": Current City:" in text:
+        return _BEFORE_NEXT_DAY.sub("\n", text)
+    return text
+
+
+def with_line_breaks_restored(lines: list[str]) -> list[str]:
+    restored = []
+    for line in lines:
+        if line.count(":") >= _FEWEST_COLONS:
+            restored += _unstuck(line)
+        else:
+            restored.append(line)
+    return restored
+
+
+def _unstuck(line: str) -> list[str]:
+    first_word = _FIRST_WORD.search(line) if has_later_label(line) else None
+    starts = [found.start() for found in _STUCK_LABEL.finditer(line, first_word.end())] if first_word else []
+    if not starts:
+        return [line]
+    pieces = (line[start:end] for start, end in pairwise([0, *starts, len(line)]))
+    return [part for piece in pieces for part in _split_piece(piece)]
+
+
+def _split_piece(piece: str) -> list[str]:
+    """A label's line, the items under it and any remark after them."""
+    piece = _END_BEFORE_REMARK.sub(lambda end: end[0].removesuffix("---").rstrip() + "\n\n", piece)
+    is_a_list = piece.lstrip().startswith(("- ", "• ")) or ":- " in piece
+    lines = (_BEFORE_ANY_BULLET if is_a_list else _BEFORE_INDENTED_BULLET).sub("\n", piece).split("\n")
+    # Two spaces before a label end the line above, and are no indent.
+    return [lines[0].lstrip(), *lines[1:]]

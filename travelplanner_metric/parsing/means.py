@@ -1,0 +1,159 @@
+"""Splits what a text says about transport into clauses, and finds the means of travel that each one names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..core import Memo
+from ..data import Leg
+from .markup import without_brackets
+from .routes import CITY, goes_elsewhere
+from .vocabulary import (
+    AFTER_CAR,
+    AFTERWARDS,
+    BY_AIR,
+    BY_DRIVING,
+    BY_OTHER_MEANS,
+    BY_TAXI,
+    DENIAL,
+    TRAVEL_FILLER,
+)
+
+FLIGHT, TAXI, SELF_DRIVING, OTHER = "Flight", "Taxi", "Self-driving", "other"
+
+FLIGHT_NUMBER = re.compile(
+    r"""[Ff] (?: (?<=\bF) \d{4,}\b                                   # F9000059
+      | (?i: light (?:\ number|\ no\.?)? ) :?\ ?\#?
+        ( (?:[A-Z]{1,2}\ ?)? \d{3,}\b (?![:.,]\d) )                  # Flight no. QH 123
+    )""",
+    re.VERBOSE,
+)
+_SEPARATOR = re.compile(
+    rf"""(?=[(\[,;.] | \ [abflpstABFLPST/+])     # the first characters, to pass over most spaces at once
+    (?: (?P<brackets> \( [^()]* (?:\([^()]*\)[^()]*)? \) | \[[^\[\]]*\] )           # passed over
+      | [,;.]? \ (?:and\ )? (?P<afterwards> (?i:{AFTERWARDS}) ) ,?\           # , and then
+      | ; | ,(?!\d)                                                                 # but not in 1,200
+      | \. (?<!\b[SFM]t.) (?<!\bSte.) (?<!\b[Nn]o.) (?<!\b[A-Z].) [ ]               # or in St. Anchor
+      | \ (?: and | but | so | because | since | [/+] )[ ]
+    )""",
+    re.VERBOSE,
+)
+_MEANS = re.compile(
+    rf"""\b(?: (?P<other>{BY_OTHER_MEANS}) | (?P<air>{BY_AIR}|f\d{{4,}}) | (?P<taxi>{BY_TAXI})
+      | (?P<driving>{BY_DRIVING}) | (?P<car>cars?)
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MEANS_OF_GROUP = {"other": OTHER, "air": FLIGHT, "taxi": TAXI, "driving": SELF_DRIVING, "car": SELF_DRIVING}
+_AFTER_CAR = re.compile(rf"$|[^\w ]| (?:\W|\d|{AFTER_CAR}\b)", re.IGNORECASE)  # car to Vexley, but not car deck
+_DRIVING = re.compile(rf"\b{BY_DRIVING} (?:\w+ ){{0,2}}$", re.IGNORECASE)  # drive a rented| car
+_DENIAL = re.compile(rf"\b{DENIAL}\b", re.IGNORECASE)
+_DENIAL_AFTER = re.compile(
+    r"""(?: \ (?:options?\ )?(?:is\ |are\ |was\ )? | :\ )
+    (?: not\b | isn['’]t | aren['’]t | unavailable | n/a | none\b | -$ )      # flights are not available
+    | -free\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ROUTE = re.compile(rf"\b(?:[Ff]rom|[Tt]o|in|[Dd]epart|[Ll]eave|on):? {CITY}|^{CITY}(?= to [A-Z])")  # from Vexley
+_START_OF_A_CITY = re.compile(r"(?:[Ff]rom|[Tt]o|in|at|for|:) (?:[A-Z]\w* ){1,2}$")  # to Tansy| Ferry
+_LEG_WITHOUT_FROM = re.compile(f"{CITY}(?= to [A-Z])")  # Tansy Ferry| to Vexley
+_BRACKET = re.compile(r"[()\[\]]")
+_WORD = re.compile(r"[^\W\d_]+")
+_LOOK_BACK = 60  # characters
+
+
+@dataclass(slots=True)
+class Clause:
+    bare: str  # without brackets
+    means: tuple[str, ...]  # in order, less those that it denies
+    opens_with_means: bool  # only filler comes before the first, as in "Take a taxi"
+    is_denial: bool  # it only rules means out, as in "there are no flights"
+    numbers: list[str]  # of flights
+    has_waypoint: bool  # it goes to, from or through some place
+
+    def goes_elsewhere(self, leg: Leg | None) -> bool:
+        return self.has_waypoint and goes_elsewhere(self.bare, leg)
+
+
+def clauses(text: str) -> Iterator[tuple[str, bool]]:
+    """Each clause, and whether a word such as "then" leads to it."""
+    start, is_afterwards = 0, False
+    for found in _SEPARATOR.finditer(text):
+        if not found["brackets"]:
+            yield text[start : found.start()].strip(" /"), is_afterwards
+            start, is_afterwards = found.end(), bool(found["afterwards"])
+    yield text[start:].strip(" /"), is_afterwards
+
+
+def names_a_means(text: str) -> bool:
+    return any(CLAUSES[part].means for part, _ in clauses(text))
+
+
+def flight_numbers(text: str) -> list[str]:
+    return list(dict.fromkeys(found[1] or found[0] for found in FLIGHT_NUMBER.finditer(text)))
+
+
+def is_filler(text: str) -> bool:
+    """Whether the words say nothing about a journey's means. Capitalised words after a preposition are its route."""
+    return TRAVEL_FILLER.issuperset(_WORD.findall(_ROUTE.sub(" ", text).lower()))
+
+
+def _read_clause(text: str) -> Clause:
+    bare = without_brackets(text).strip()
+    clause = _clause(bare, bare)
+    if bare != text.strip() and not clause.means and is_filler(bare):  # Travel to Vexley (self-driving, $9)
+        inside = _BRACKET.split(text, maxsplit=2)[1]
+        first, _ = next(clauses(inside))
+        if (bracketed := _clause(bare, first)).opens_with_means:
+            return bracketed
+    return clause
+
+
+def _clause(bare: str, text: str) -> Clause:
+    means: dict[str, None] = {}
+    first_start, denied_end = None, None
+    for found in _MEANS.finditer(text):
+        if found["other"] and _is_part_of_a_city(found):
+            continue
+        if first_start is None:
+            first_start = found.start()
+        if _is_denied(found, denied_end):
+            denied_end = found.end()
+        elif not found["car"] or _is_own_car(found):
+            means[_MEANS_OF_GROUP[str(found.lastgroup)]] = None
+        else:
+            means[OTHER] = None
+    opens_plainly = first_start is not None and is_filler(_DENIAL.sub("", text[:first_start]))
+    numbers = flight_numbers(bare) if FLIGHT in means else []
+    is_denial = opens_plainly and not means
+    return Clause(bare, tuple(means), opens_plainly and not is_denial, is_denial, numbers, goes_elsewhere(bare, None))
+
+
+def _is_part_of_a_city(found: re.Match[str]) -> bool:
+    text = found.string
+    if not found[0].istitle():
+        return False
+    leg = _LEG_WITHOUT_FROM.match(text)
+    is_origin = leg is not None and 0 < found.start() < leg.end()
+    return is_origin or bool(_START_OF_A_CITY.search(text, max(found.start() - _LOOK_BACK, 0), found.start()))
+
+
+def _is_denied(found: re.Match[str], denied_end: int | None) -> bool:
+    """As in "no direct flight", "no flight or taxi" and "flights are unavailable"."""
+    text = found.string
+    if _DENIAL_AFTER.match(text, found.end()):
+        return True
+    if denied_end is not None and text[denied_end : found.start()].strip() in ("or", "/", "or a", ""):
+        return True
+    denials = list(_DENIAL.finditer(text, max(found.start() - _LOOK_BACK, 0), found.start()))
+    return bool(denials) and denied_end is None and is_filler(text[denials[-1].end() : found.start()])
+
+
+def _is_own_car(found: re.Match[str]) -> bool:
+    """A rental car or one's own, and not a sleeper car or a car ferry."""
+    before = found.string[max(found.start() - _LOOK_BACK, 0) : found.start()]
+    is_driven = bool(_DRIVING.search(before))
+    return (is_driven or is_filler(before)) and bool(_AFTER_CAR.match(found.string, found.end()))
+
+
+CLAUSES = Memo(_read_clause)
