@@ -7,6 +7,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+from travelplanner_metric.constraints import LONGEST_CITY_TRIP
 from travelplanner_metric.core import InputError, listed, quoted, whole_number
 from travelplanner_metric.data import CONSTRAINTS, Query, Reference, read_query
 from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
@@ -21,7 +22,6 @@ from .trips import cities_visited
 from .wording import request_text
 from .world import Journey, World
 
-_LONGEST_CITY_TRIP = 3
 _LONGEST_TRIP = 7  # as in the benchmark. The search over a state grows fast beyond it
 
 
@@ -129,7 +129,7 @@ def _level(query: Query, level: str | None) -> str:
 
 
 def _destinations(query: Query, world: World) -> list[str]:
-    cities = [query.dest] if query.days <= _LONGEST_CITY_TRIP else world.cities_of.get(query.dest, [])
+    cities = [query.dest] if query.days <= LONGEST_CITY_TRIP else world.cities_of.get(query.dest, [])
     return [city for city in cities if city in world.states and city != query.org]
 
 
@@ -139,7 +139,7 @@ def _require_a_trip(query: Query, world: World, cities: Sequence[str] | None) ->
     if query.org not in world.states:
         raise InputError(f"org is {quoted(query.org)}, which is not a city of the database. Check its spelling.")
     if not possible:
-        kind = "a city other than org" if query.days <= _LONGEST_CITY_TRIP else "a state with a city other than org"
+        kind = "a city other than org" if query.days <= LONGEST_CITY_TRIP else "a state with a city other than org"
         raise InputError(f"On a {query.days}-day trip dest is {kind}, and in the database {quoted(query.dest)} is not.")
     if wanted > (most := min(len(possible), query.days - 1)):
         raise InputError(f"visiting_city_number is {wanted}, but this trip to {query.dest} can visit at most {most}.")

@@ -112,6 +112,24 @@ def test_a_damaged_build_is_made_again(tmp_path):
     assert contents(prepare("sample", tmp_path)) == whole
 
 
+def test_a_card_that_names_other_files_is_written_again(tmp_path):
+    whole = contents(prepare("sample", tmp_path))
+    card = tmp_path / "README.md"
+    card.write_text(card.read_text().replace("split: train", "split: dev", 1))
+    assert contents(prepare("sample", tmp_path)) == whole
+
+
+def test_cached_rows_that_were_changed_are_not_used(real_data, real_rows, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRAVELPLANNER_CACHE", str(tmp_path))
+    load_rows("train", real_data / "travelplanner")
+    (cached,) = (tmp_path / "rows").iterdir()
+    whole = cached.read_bytes()
+    for damaged in (whole.replace(b"medium", b"simple"), whole[:100], b""):
+        assert damaged != whole
+        cached.write_bytes(damaged)
+        assert load_rows("train", real_data / "travelplanner") == real_rows["train"]
+
+
 def test_a_missing_split_is_said(source):
     (source / "test.csv").unlink()
     for load in (lambda: datasets.load_dataset(prepare(source)), lambda: built(source=source)):

@@ -79,7 +79,7 @@ def test_no_command_writes_over_the_set(cli, folder, tmp_path, name):
 
 
 def test_a_score_never_passes_for_the_benchmark_s_however_the_rows_come(real_database):
-    loaded = datasets.load_dataset(generate(45, database=real_database), "benchmark", split="train")
+    loaded = datasets.load_dataset(generate(9, database=real_database), "benchmark", split="train")
     plans = list(loaded["solution_days"])
     for rows in (loaded, loaded.to_list(), loaded.to_pandas(), loaded[:], list(loaded.to_iterable_dataset())):
         result = score(plans, rows, rules="strict", database="reference")

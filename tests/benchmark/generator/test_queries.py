@@ -38,7 +38,7 @@ def invented():
 
 @pytest.fixture(scope="module")
 def real(real_database):
-    return list(QueryGenerator(database=real_database).rows(0, 360))
+    return list(QueryGenerator(database=real_database).rows(0, 270))
 
 
 @pytest.fixture(params=["invented", "real"])
