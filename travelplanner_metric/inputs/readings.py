@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..core import listed, quoted, warn
-from ..data import Request
+from ..data import CITIES_OF, Request
 from ..parsing import Parsed, parse_answer
 from .objects import is_empty
 from .predictions import Undelivered, Unrecognised, answer_in
@@ -50,7 +50,7 @@ class BatchReader:
         self._size = 0
         self._unrecognised: Counter[str] = Counter()
         self._has_readable_day = False
-        self._first_answer: object = None
+        self._example = ""  # of an answer with no readable day
 
     def read(self, prediction: Any, request: Request) -> Reading:
         self._size += 1
@@ -61,8 +61,8 @@ class BatchReader:
         reading = Reading(answer) if type(answer) is list else read_answer(answer, request, self._parse)
         if not self._has_readable_day:
             self._has_readable_day = isinstance(reading.plan, list) and any(map(_is_readable, reading.plan))
-            if self._first_answer is None and not is_empty(answer):
-                self._first_answer = answer.reason if isinstance(answer, Undelivered) else answer
+            if not (self._has_readable_day or self._example or is_empty(answer)):
+                self._example = _as_example(answer, reading)
         return reading
 
     def warn(self) -> None:
@@ -74,13 +74,17 @@ class BatchReader:
                 f"and fail: {forms}. {_WAY_OUT}"
             )
         elif self._size and not self._has_readable_day:
-            first = self._first_answer
-            found = "All are empty" if first is None else f"The first is the {type(first).__name__} {quoted(first)}"
-            warn(
-                f"None of the {self._size} predictions has a readable day, so all fail. {found}. "
-                f"Check that these are the model's answers, and that each day has its current_city. {_WAY_OUT}"
-            )
+            example = self._example or f"All are empty. {_WAY_OUT}"
+            warn(f"None of the {self._size} predictions has a readable day, so all fail. {example}")
 
 
 def _is_readable(day: object) -> bool:
-    return isinstance(day, Mapping) and isinstance(day.get("current_city"), str)
+    city = day.get("current_city") if isinstance(day, Mapping) else None
+    return isinstance(city, str) and any(CITIES_OF[city])
+
+
+def _as_example(answer: object, reading: Reading) -> str:
+    if isinstance(answer, Undelivered):
+        return f"The first has no answer: {answer.reason}"
+    cause = reading.why_empty if is_empty(reading.plan) else "Each day needs its current_city."
+    return f"The first is the {type(answer).__name__} {quoted(answer)}. {cause} {_WAY_OUT}"

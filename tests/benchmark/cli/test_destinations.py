@@ -37,10 +37,12 @@ def contents(folder):
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 def test_no_command_replaces_an_input_under_any_name(command, source, cli):
     inputs = ["validation.csv", "train.csv", "database/attractions/attractions.csv", *[PLANS] * (PLANS in command)]
-    for number, name in enumerate(inputs):
-        (os.link if number % 2 else os.symlink)(name, f"{number}.jsonl")
+    suffix = {"--plans": ".csv"}.get(command[-1], ".jsonl")
+    links = [f"{number}{suffix}" for number in range(len(inputs))]
+    for number, (name, link) in enumerate(zip(inputs, links, strict=True)):
+        (os.link if number % 2 else os.symlink)(name, link)
     before = contents(source)
-    for output in (*(f"{number}.jsonl" for number in range(len(inputs))), *inputs * (command[0] != "export")):
+    for output in (*links, *(name for name in inputs if name.endswith(suffix))):
         status, _, errors = cli(*command, output, "--source", source)
         assert (status, "also the input" in errors) == (2, True), errors
     assert contents(source) == before

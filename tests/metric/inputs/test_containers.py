@@ -19,6 +19,7 @@ from support import REPOSITORY
 from trips import DATABASE, MISSING, plan, row
 
 from travelplanner_metric import InputError, Reward, TravelPlannerWarning, judge, score
+from travelplanner_metric.inputs import Undelivered
 
 PLAN, ROW = plan(), row()
 TEXT = json.dumps(PLAN)
@@ -248,7 +249,14 @@ def test_a_malformed_json_plan_is_the_model_s_fault(malformed, ways, no_warning)
 
 @pytest.mark.parametrize(
     ("prediction", "found"),
-    [(None, "All are empty"), ([ASKED], "All are empty"), ("run/1.txt", 'str "run/1.txt"'), ([{"Day": 1}], "list")],
+    [
+        (None, "All are empty"),
+        ([ASKED], "All are empty"),
+        ("run/1.txt", 'str "run/1.txt"'),
+        ([{"Day": 1}], "list"),
+        ([{"current_city": ""}], "needs its current_city"),
+        (Undelivered("It was refused."), "has no answer: It was refused.$"),
+    ],
 )
 def test_a_batch_with_no_readable_day(prediction, found, ways):
     for way in ways:
