@@ -100,6 +100,18 @@ def test_an_invented_or_missing_entry_never_earns_more_than_a_real_one(dense, pa
             assert dense(edited(days, cell, text), asked) < with_a_real_one
 
 
+@pytest.mark.parametrize("slip", [".", ", Illinois", " - $12", " (twice)", "\n"])
+def test_a_real_entry_with_a_slip_earns_no_less_than_an_invented_or_missing_one(dense, passing, slip):
+    generator = random.Random(2)
+    for days, asked in passing:
+        asked = {**asked, "budget": asked["budget"] * generator.choice([1, 0.1])}
+        at, field = cell = generator.choice(needed_cells(days))
+        entry = days[at][field].split(";")[0] + slip + ";" * (field == "attraction")
+        worse = [invented(days, cell), "-", f"Teleport {days[at]['current_city']}"]
+        # An entry that can't be priced can't be over the budget either, so the two may tie.
+        assert dense(edited(days, cell, entry), asked) >= max(dense(edited(days, cell, text), asked) for text in worse)
+
+
 def test_leaving_a_day_out_or_calling_it_a_journey_saves_no_faults():
     reward = Reward("dense").score_answer
     nothing_in_town = dict.fromkeys(("breakfast_2", "lunch_2", "dinner_2", "attraction_2"), "-")
@@ -165,7 +177,15 @@ def test_json_answers_leave_the_text_rules_out():
         Reward(answers="yaml")
 
 
-@pytest.mark.parametrize("cut", [TEXT[: len(TEXT) // 2], json.dumps(plan())[:-60], "<think>First the flights, then"])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        TEXT[: TEXT.index("Lunch: Thistle")],
+        json.dumps(plan())[:-60],
+        "<think>First the flights, then",
+        "First the flights, then " * 20,
+    ],
+)
 @pytest.mark.parametrize("answers", ["any", "json"])
 def test_many_answers_that_look_cut_off_warn_once(cut, answers):
     reward, asked = Reward("dense", answers=answers), row()

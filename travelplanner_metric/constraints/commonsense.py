@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from ..core import Memo
+from ..core import Memo, listed, quoted
 from ..data import (
     ACCOMMODATIONS,
     BLANKS,
@@ -26,11 +26,9 @@ from .days import NO_FLIGHT_LABEL, NO_LEG, Day
 from .failures import NOT_TEXT, Failure, Failures, LazyCause
 from .trip import Trip
 
-OTHER_CITY = "is not in the day's city"
-OTHER_CITY_AT_NIGHT = "is not in the city where the day ends"
-
 _FILLED_VALUES_A_DAY = 3
 _ALL_FIELDS = frozenset(FIELDS)
+_BED = FIELDS.index("accommodation")
 
 
 def reasonable_city_route(trip: Trip) -> Failures:
@@ -38,9 +36,8 @@ def reasonable_city_route(trip: Trip) -> Failures:
     stops = [(city, day) for day in trip.days for city in day.cities]
     if unreadable := [day.unreadable_city() for day in trip.days if not day.cities]:
         yield from unreadable  # with a day left out, the route's shape would show faults that aren't there
-    else:
-        yield from route.is_a_round_trip(stops)
-        yield from route.stays_once_in_each_city(stops)
+    elif misshapen := [*route.is_a_round_trip(stops), *route.stays_once_in_each_city(stops)]:
+        yield from list(route.has_no_text_after_a_city(trip, stops)) or misshapen  # the cause, where there is one
     yield from route.keeps_to_the_destination(trip, stops)
 
 
@@ -138,12 +135,21 @@ def entries_outside(days: Sequence[Day], cities_by_day: Sequence[Sequence[str]])
             yield day.fail("attraction", NOT_TEXT)
         last_city = cities[-1]
         for kind, field, text in day.places:
-            if last_city in text:
-                continue
-            if kind == ACCOMMODATIONS:
-                yield Failure(day.number, field, text, OTHER_CITY_AT_NIGHT)
-            elif not any(map(text.__contains__, cities)):
-                yield Failure(day.number, field, text, OTHER_CITY)
+            if last_city not in text and (kind == ACCOMMODATIONS or not any(map(text.__contains__, cities))):
+                yield outside_the_city(day, field, text)
+
+
+def outside_the_city(day: Day, field: str, text: str) -> Failure:
+    """It quotes the day's city as that was read, since the fault may lie there."""
+    if field == "accommodation":
+        return Failure(
+            day.number, field, text, "is not in the city where the day ends", _cities_as_read(day.cities[-1:])
+        )
+    return Failure(day.number, field, text, "is not in the day's city", _cities_as_read(day.cities))
+
+
+def _cities_as_read(cities: Sequence[str]) -> str:
+    return f"current_city gives {' or '.join(map(quoted, cities))}, which must follow the name"
 
 
 def _unknown_transport(day: Day, transport: str, sandbox: Sandbox) -> Failure | None:
@@ -183,6 +189,7 @@ def _wrong_number_of_cities(trip: Trip) -> Failures:
     visited = {city for day in trip.days for city in day.cities} - {trip.query.org}
     if len(visited) != trip.query.visiting_city_number:
         detail = f"{len(visited)} over days 1 to {len(trip.days)}, not {trip.query.visiting_city_number}"
+        detail += f": {listed(sorted(map(quoted, visited)))}" if visited else ""
         yield Failure(None, "current_city", None, "names the wrong number of cities", detail)
 
 
@@ -195,7 +202,7 @@ def missing_entries(trip: Trip, is_empty: Callable[[object], bool]) -> Failures:
         for position, field, problem in _REQUIRED[values["current_city"]] if day.cities else ():
             if texts[position] in BLANKS and field in values and is_empty(values[field]):
                 yield day.fail(field, problem)
-        if texts[-1] in BLANKS and day.number < last_day and is_empty(values.get("accommodation", True)):
+        if texts[_BED] in BLANKS and day.number < last_day and is_empty(values.get("accommodation", True)):
             yield day.fail("accommodation", "is empty before the last day")
 
 

@@ -85,7 +85,9 @@ class Day:
     def fail(self, field: str, problem: str, detail: str = "", cause: LazyCause | None = None) -> Failure:
         """A failure that quotes the whole field."""
         is_null = self.values.get(field, "") is None
-        return Failure(self.number, field, self.values.get(field), problem, "it is null" if is_null else detail, cause)
+        return Failure(
+            self.number, field, self.values.get(field), problem, detail or ("it is null" if is_null else ""), cause
+        )
 
     def unreadable_city(self) -> Failure:
         if "current_city" not in self.values:

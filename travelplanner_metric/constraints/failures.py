@@ -9,7 +9,10 @@ NOT_TEXT = "is not text"
 
 
 class NotText(str):
-    """Stands for a filled value that isn't text. It names no place, and equals another like itself."""
+    """Stands for a filled value that isn't text. It spares every check a test of the type.
+
+    Its characters are the value in hexadecimal, so it names no place or city, and equals only another like itself.
+    """
 
     __slots__ = ("value",)
     value: object

@@ -1,6 +1,7 @@
 """The five hard constraints under the official rules. Each is called only if the query asks for it."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from ..data import ROOM_TYPES
 from .bill import Bill
@@ -13,6 +14,8 @@ def budget(bill: Bill) -> Failures:
     allowed = bill.query.budget
     if bill.total > allowed:
         detail = f"${bill.total:,} over days 1 to {len(bill.days)}, against ${allowed:,}"
+        if dearest := max(bill.charges, key=attrgetter("amount"), default=None):
+            detail += f"; the dearest entry is day {dearest.day}'s {dearest.field}, at ${dearest.amount:,.0f}"
         yield Failure(None, None, None, "the cost is over the budget", detail)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..core import quoted
 from .causes import why_no_city
 from .days import Day
-from .failures import Failures, LazyCause
+from .failures import Failure, Failures, LazyCause
 from .trip import Trip
 
 Stops = Sequence[tuple[str, Day]]  # the cities of all days in one list, each with its day
@@ -40,6 +40,22 @@ def stays_once_in_each_city(stops: Stops) -> Failures:
             visited.add(city)
 
 
+def has_no_text_after_a_city(trip: Trip, stops: Stops) -> Failures:
+    """`Vexley, Verrow` is read as another city than `Vexley`, and would seem to break the route's shape."""
+    known = trip.sandbox.cities_at_hand()
+    for city, day in stops:
+        if city not in known and bare_city(city) in known:
+            yield _unknown_city(trip, city, day)
+
+
+def bare_city(city: str) -> str:
+    return city.partition(",")[0].strip()
+
+
+def _unknown_city(trip: Trip, city: str, day: Day) -> Failure:
+    return day.fail("current_city", "names an unknown city", cause=LazyCause(why_no_city, trip.sandbox, city))
+
+
 def keeps_to_the_destination(trip: Trip, stops: Stops) -> Failures:
     """Every city is in the sandbox, and all but the two ends in the state. Nothing ties a 3-day trip to its city."""
     sandbox, state = trip.sandbox, trip.query.dest if trip.query.days > LONGEST_CITY_TRIP else None
@@ -48,7 +64,7 @@ def keeps_to_the_destination(trip: Trip, stops: Stops) -> Failures:
         if city == sound:
             continue
         if not sandbox.has_city(city):
-            yield day.fail("current_city", "names an unknown city", cause=LazyCause(why_no_city, sandbox, city))
+            yield _unknown_city(trip, city, day)
         elif state and 0 < position < len(stops) - 1 and sandbox.state_of(city) != state:
             detail = f"{quoted(city)} is not in {state}"
             yield day.fail("current_city", "names a city outside the destination state", detail)

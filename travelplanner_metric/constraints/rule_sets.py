@@ -19,6 +19,7 @@ from .trip import Trip
 
 BUILT_IN: dict[str, "RuleSet"] = {}  # filled by `rules.py`
 
+_PLAIN = (str, int, float, list, tuple, set, frozenset, dict)
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 
 
@@ -201,12 +202,15 @@ def _code(function: Any) -> object:
         )
     if isinstance(function, str | int | float | None):
         return function
+    if isinstance(function, list | tuple | set | frozenset | dict):
+        items = function.items() if isinstance(function, dict) else function
+        return sorted(repr(_code(item)) for item in items if isinstance(item, _PLAIN))
     name = getattr(function, "__qualname__", type(function).__qualname__)
     if not inspect.isfunction(function) or function.__module__.startswith(__package__):  # ours have a version
         return name
     closure = inspect.getclosurevars(function)
     bound = [*closure.nonlocals.values(), *closure.globals.values(), *(function.__defaults__ or ())]
-    values = [value for value in bound if isinstance(value, str | int | float)]
+    values = [_code(value) for value in bound if isinstance(value, _PLAIN)]
     with suppress(OSError):  # a function that was typed at a prompt has no source
         return inspect.getsource(function), values
     return name, function.__code__.co_code, [c for c in function.__code__.co_consts if not inspect.iscode(c)], values

@@ -29,8 +29,9 @@ def _then(first: Failures, second: Failures) -> Failures:
 
 
 def _on_each_bill(check: Callable[[Bill], Failures], trip: Trip) -> Failures:
-    bills = trip.bills()
-    return check(bills[0]) if len(bills) == 1 else _then(check(bills[1]), check(bills[0]))
+    """A strict trip has a second bill where the official rules would charge other rows. Its own is told of first."""
+    *official, own = trip.bills()
+    return _then(check(own), check(official[0])) if official else check(own)
 
 
 def _both(official: _Check, added: _Check, trip: StrictTrip) -> Failures:

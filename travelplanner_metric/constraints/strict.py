@@ -22,13 +22,13 @@ from ..data import (
     squeezed,
 )
 from .bill import Bill
-from .causes import TEXT_AFTER_THE_CITY, Cause
-from .commonsense import OTHER_CITY, conflicts_of_modes, missing_entries, too_short_a_stay, too_sparse
+from .causes import TEXT_AFTER_THE_CITY, Cause, why_no_place
+from .commonsense import conflicts_of_modes, missing_entries, outside_the_city, too_short_a_stay, too_sparse
 from .days import Day
-from .failures import Failure, Failures
+from .failures import Failure, Failures, LazyCause
 from .grammar import CITY_OF_PLACE, JOURNEY_OF, STOPS_OF, Stop, is_a_form_of
 from .hard import banned_journeys
-from .route import LONGEST_CITY_TRIP
+from .route import LONGEST_CITY_TRIP, bare_city
 from .strict_trip import StrictTrip
 
 _WORD = re.compile(r"\w{3,}")
@@ -45,7 +45,7 @@ def reasonable_city_route(trip: StrictTrip) -> Failures:
     elif len(first.cities) == 1:
         yield first.fail("current_city", "spends the first day at home")
     for before, day in pairwise(trip.days):
-        if before.cities and day.cities and day.cities[0] != before.cities[-1]:
+        if before.cities and day.cities and bare_city(day.cities[0]) != bare_city(before.cities[-1]):
             yield day.fail("current_city", "doesn't start where the day before ended")
     for day in trip.days:
         if len(day.cities) == 2 and day.cities[0] == day.cities[1]:
@@ -85,7 +85,10 @@ def within_current_city(trip: StrictTrip) -> Failures:
             yield day.fail("transportation", "doesn't run from the day's first city to its second")
         for kind, field, text in day.places if day.cities else ():
             if _READ_AS_CITY[text] not in (day.cities[-1:] if kind == ACCOMMODATIONS else day.cities):
-                yield Failure(day.number, field, text, OTHER_CITY)
+                failure = outside_the_city(day, field, text)
+                # The text mentions the city, or the official check would have said so. Something else is amiss.
+                cause = None if trip.resolved[kind][text] else LazyCause(why_no_place, trip.sandbox, kind, text)
+                yield failure._replace(cause=cause)
 
 
 def within_sandbox(trip: StrictTrip) -> Failures:
@@ -189,7 +192,8 @@ def _wrong_day(trip: StrictTrip, day: Day) -> Failure:
 def _wrong_place(trip: StrictTrip, kind: str, text: str) -> Cause | None:
     row = trip.resolved[kind][text]
     if row is None:
-        return "doesn't single out one place in the sandbox", "write its whole name"
+        names = [quoted(match.name) for match in trip.sandbox.matches(kind, text)[:3]]
+        return "doesn't single out one place in the sandbox", f"write a whole name, such as {' or '.join(names)}"
     written, _, after = text.rpartition(",")
     if written != row.name and (problem := _misnamed(written, row.name)):
         return problem, f"write {quoted(place_line(row))}"

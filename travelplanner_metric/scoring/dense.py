@@ -1,39 +1,63 @@
 """The dense reward: 1 for a final pass, and less for each fault.
 
-A gap is an entry that is invented, missing or malformed. It has no price and breaks no house rule, so a gap could
-hide other faults. All other faults together therefore cost less than the step from one tier to the next.
+A gap is an entry that is invented, missing or unreadable. It has no price and breaks no house rule, so it could hide
+other faults. A slip is a real entry that is miswritten or in the wrong city. To keep the order real, slip, gap, all
+lesser faults together cost less than either step.
 """
 
-from ..constraints import RuleSet, Trip
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..constraints import Failure, RuleSet, Trip
 from .faults import trip_failures
 from .reward_bars import ENTRIES_OF_A_DAY_IN_TOWN, days_in_town, makes_the_trip
 
 _GAP = 0.6
+_SLIP = 0.4
+_ALL_LESSER_FAULTS = 0.2  # which they approach, and never reach
+_LESSER_FAULTS_FOR_HALF = 3
+_FAULTS_FOR_TWICE_THE_BUDGET = 4  # on top of the one for being over it at all
 _PENALTIES = {
     "within_sandbox": _GAP,
     "complete_information": _GAP,
     "reasonable_city_route": _GAP,
-    "within_current_city": 0.4,
+    "within_current_city": _SLIP,
 }
-_ALL_OTHER_FAULTS = 0.2  # which they approach, and never reach
-_OTHER_FAULTS_FOR_HALF = 3
-_FAULTS_FOR_TWICE_THE_BUDGET = 4  # on top of the one for being over it at all
 
 _BEST_FAILURE = 0.8
 _SHARE_WITHOUT_THE_TRIP = 0.04  # not 0, so that a model which can't yet plan a route still has something to climb
 
 
 def dense_reward(trip: Trip, rules: RuleSet) -> float:
-    failed = [check for check, _ in trip_failures(trip, rules)]
+    faults = list(trip_failures(trip, rules))
     share = 1.0 if makes_the_trip(trip) else _SHARE_WITHOUT_THE_TRIP
-    if not failed:
+    if not faults:
         return share
-    others: float = sum(check not in _PENALTIES for check in failed)
-    if "budget" in failed:
-        others += _FAULTS_FOR_TWICE_THE_BUDGET * _overspend(trip)
-    penalty = sum(_PENALTIES.get(check, 0) for check in failed) + _GAP * _entries_dodged(trip)
-    penalty += _ALL_OTHER_FAULTS * others / (others + _OTHER_FAULTS_FOR_HALF)
+    lesser = [check for check, _ in faults if check not in _PENALTIES]
+    weight = len(lesser) + (_FAULTS_FOR_TWICE_THE_BUDGET * _overspend(trip) if "budget" in lesser else 0)
+    penalty = _ALL_LESSER_FAULTS * weight / (weight + _LESSER_FAULTS_FOR_HALF)
+    penalty += _gaps_and_slips(trip, [fault for fault in faults if fault[0] in _PENALTIES])
+    penalty += _GAP * _entries_dodged(trip)
     return share * _BEST_FAILURE / (1 + penalty) ** 2
+
+
+def _gaps_and_slips(trip: Trip, faults: Sequence[tuple[str, Failure]]) -> float:
+    """An entry is charged once, however many checks it fails. Else a stray full stop would cost more than a lie."""
+    priced = {(charge.day, charge.field) for charge in trip.bill.charges if charge.row} if faults else set()
+    total = 0.0
+    by_cell: dict[tuple[int, str], dict[object, float]] = defaultdict(dict)
+    for check, failure in faults:
+        if failure.day is None or failure.field is None:
+            total += _PENALTIES[check]
+            continue
+        cell = failure.day, failure.field
+        # A cell of attractions holds several entries.
+        entry = failure.entry if failure.field == "attraction" and check != "complete_information" else None
+        by_cell[cell][entry] = max(by_cell[cell].get(entry, 0), _SLIP if cell in priced else _PENALTIES[check])
+    for entries in by_cell.values():
+        whole_cell = entries.pop(None, 0)
+        total += max(whole_cell, sum(entries.values()))
+    return total
 
 
 def _overspend(trip: Trip) -> float:

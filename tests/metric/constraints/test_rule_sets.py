@@ -85,8 +85,10 @@ def test_the_signature_marks_the_rules_as_the_user_s_own():
     def mark(rules):
         return score([plan()], ROWS[:1], rules=rules, database=DATABASE)["signature"].split("|")[1]
 
-    def at_least(nights):
-        return STRICT.extend("x", hard=[Constraint("long", "Long", lambda trip: ["Short"] * (len(trip.days) < nights))])
+    def at_least(*nights):
+        return STRICT.extend(
+            "x", hard=[Constraint("long", "Long", lambda trip: ["Short"] * (len(trip.days) < max(nights)))]
+        )
 
     assert mark(STRICT) == "rules:strict-v2"
     assert mark(RATED).startswith("rules:custom-rated-")

@@ -72,6 +72,15 @@ def test_a_reason_gives_the_real_cause(cell, text, cause, detail):
     assert trips.verdict(plan(**{cell: text}), "strict").reasons["within_sandbox"] == str(fault)
 
 
+def test_one_slip_is_told_as_one_cause():
+    faults = found(plan(lunch_2=f"{CAFE}, Verrow", breakfast_2="The Thistle Kitchen, Brindlemoor"), "strict")
+    assert {fault.check for fault in faults} == {"within_current_city", "within_sandbox"}
+    assert len({fault.message for fault in faults}) == 1
+    faults = found(plan(current_city_2="Brindlemoor, Verrow"), "strict")
+    assert "has text after its city" in faults[0].message
+    assert all('"Brindlemoor, Verrow"' in fault.message for fault in faults)
+
+
 def test_the_row_alone_doesn_t_call_a_place_invented_that_it_can_t_know():
     [fault] = found(plan(breakfast_1="Café Heron, Quillhaven"), database="reference")
     assert "can't be confirmed without the database" in fault.message
