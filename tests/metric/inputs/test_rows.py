@@ -46,7 +46,7 @@ def test_upstream_s_json_form_of_the_reference_information(real_data, real_rows,
         {**row, "reference_information": line if position % 2 else json.loads(line)}
         for position, (row, line) in enumerate(zip(real_rows[split], lines, strict=True))
     ]
-    plans = read_jsonl(real_data / "cases" / "submissions" / "validation_01.jsonl")
+    plans = read_jsonl(real_data / "cases" / "submissions" / "validation_00_example_evaluation.jsonl")
     plans = [row["annotated_plan_days"] or record["plan"] for row, record in zip(rows, plans, strict=False)]
     options = {"rules": "strict", "database": "reference", "details": True}
     assert score(plans, rows, **options) == score(plans, real_rows[split], **options)
