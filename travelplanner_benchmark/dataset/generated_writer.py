@@ -39,8 +39,8 @@ def write_generated(
     for name, split in manifest["splits"].items():
         if split["repeats"]:
             warn(
-                f"{split['repeats']:,} of the {split['rows']:,} {name} queries have the labels of an earlier one, "
-                "because the database has few trips. Choose fewer queries, more dates or a larger database."
+                f"{split['repeats']:,} of the {split['rows']:,} {name} queries have the labels of an earlier one. "
+                "Fewer queries, more dates or a larger database give fewer repeats."
             )
 
 
