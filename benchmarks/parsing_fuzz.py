@@ -12,7 +12,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["travelplanner_metric"]):
+with atheris.instrument_imports(include=["travelplanner_metric.parsing"]):
     from travelplanner_metric import judge, parse_plan
     from travelplanner_metric.parsing import drafts, parse_json_answer, vocabulary  # noqa: F401  (drafts loads late)
 

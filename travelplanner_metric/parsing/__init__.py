@@ -11,10 +11,11 @@ The stages, with their modules:
               -> entries                  entries, labels
               -> days                     days
                    cities, transport      day_travel, routes, transport, means
-                   meals, sights, stay    day_places, places, remarks, attraction_lists, prose, absence
+                   meals, sights, stay    day_places, unlabelled, prose, attraction_lists, places
+                   around a name          openings, absence, addresses, remarks
 
-Every stage shares `vocabulary` (all the English words that the rules know), `markup`, `names` and `limits`.
-`json_answers` stands apart: it reads only well-formed JSON.
+Every stage shares `vocabulary` (all the English words that the rules know), `markup`, `names`, `known`
+and `limits`. `json_answers` stands apart: it reads only well-formed JSON.
 
 The terms:
 
@@ -27,6 +28,7 @@ The terms:
     figure    A remark with an amount, or with a label for one (`$23`, `Rating: 4.1`).
     listed    Named in the query's reference information.
     leg       A journey's two cities.
+    means     A way to travel. The three that upstream knows (flight, self-driving, taxi) are modes.
 """
 
 from .answers import parse_answer, parse_plan

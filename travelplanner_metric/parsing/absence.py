@@ -21,6 +21,9 @@ _NEGATION = re.compile(r"n(?:o|ever|a[bv]|['’]t)")  # part of each negation, a
 _NOT_FOUND = re.compile(
     rf"""(?: \b(?i: {NEGATION} (?:\ [\w-]{{1,20}}){{0,8}}? \ {FOUND} )\b     # No suitable lodging could be identified
       | \b(?i:unavailable)\b
+      | ^(?:I|We|There|Sorry|Unfortunately)\b .{{0,30}}? \b{NEGATION}\b       # There was nothing in our range
+      | ^No (?:\ [\w-]{{1,20}}){{1,5}} \ (?:is|are|was|were|could|can|ha[sd]|have)\b   # No cheap room could be secured
+      | ^No (?:\ [\w-]{{1,20}})? \ [a-z]{{2,20}}[^\Ws]s (?:\.?$|\ (?:in|for|within|that)\b)     # No results
       | ^No (?:\ [a-z-]{{1,20}}){{1,2}} \ {PLANNED_THING}s? \b (?!\ [a-z]{{5}})      # No suitable options
     )""",
     re.VERBOSE,
@@ -28,7 +31,7 @@ _NOT_FOUND = re.compile(
 _LONGEST_SENTENCE = 300
 _ELSEWHERE = re.compile(
     rf"""(?i: (?:(?:quick|breakfast|lunch|dinner|meals?|snacks?)\ ){{0,2}} {ELSEWHERE} )
-    (?= $ | [,.]?\ [a-z(] | \.$ )                   # Quick lunch on the road
+    (?= $ | [,.]?\ [a-z(] | \.$ | [,:]\  )          # Quick lunch on the road
     (?! [^(]{{0,60}}? \ (?:at|from)\ an?\  )        # but not "on the road, at a diner"
     """,
     re.VERBOSE,
@@ -37,11 +40,13 @@ _CHECKING_OUT = re.compile(r"check(?:ed|ing)?[ -]?out\b", re.IGNORECASE)
 _EARLY_DIGIT = re.compile(r"\D{0,40}\d")  # far quicker to find than a price
 _AROUND_AN_AMOUNT = rf"[\s*~≈()$€£x×=+/@.,:-]|{PRICE_WORD}"
 _PRICE = re.compile(rf"(?:{_AROUND_AN_AMOUNT}){{0,12}}\d(?:\d|{_AROUND_AN_AMOUNT}){{0,80}}", re.IGNORECASE)
-_AMOUNT = rf"(?: (?:US)?{CURRENCY}\ ?\d[\d.,]{{0,10}} | \d[\d.,]{{0,10}}\ ?(?i:usd|dollars|euros|{CURRENCY}) )"
+_AMOUNT = rf"""(?: (?:\d\ ?[x×]\ ?)? (?:(?:US)?{CURRENCY}|USD)\ ?\d[\d.,]{{0,10}}      # 2 x $20
+    | \d[\d.,]{{0,10}}\ ?(?i:usd|dollars|euros|{CURRENCY}) )                            # 20 dollars
+"""
 LEADING_PRICE = re.compile(
-    rf"""[\s*~≈(\[]{{0,6}} (?i: (?:{ROUGHLY}|for|only|cost|price) [.:]?\ ){{0,2}} ~?     # about
+    rf"""[\s*~≈(\[]{{0,6}} (?i: (?:{ROUGHLY}|for|only|cost|price|budget) [.:]?\ ){{0,2}} ~?     # about
     {_AMOUNT}                                                                          # $20
-    (?: [\d\s*~$€£×=+/.–-] | (?: {PRICE_WORD} | x | an? | pp | two | head )\b ){{0,40}}   # -25 per person
+    (?: [\d\s*~$€£×=+/@.–-] | (?: {PRICE_WORD} | x | an? | pp | two | head )\b ){{0,40}}   # -25 per person
     (?: \([^()A-Z]{{0,40}}\) | [)\]] )?                                                # (for two)
     """,
     re.VERBOSE,

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from ..data import ATTRACTIONS
 from .absence import LEADING_PRICE
+from .addresses import without_addresses
+from .openings import OPENING_PHRASE
 from .places import MOST_OPENING_MARKS, OPENING_MARKS, Place, PlaceReader
-from .remarks import CITY_AFTER_NAME, FIGURE, OPENING_PHRASE
+from .remarks import CITY_AFTER_NAME, FIGURE
 from .vocabulary import DATE, SIGHT_NOUN
 
 SIGHT = re.compile(rf"\b{SIGHT_NOUN}\b")
@@ -31,7 +33,7 @@ def attractions_in(value: str, reader: PlaceReader) -> list[Place]:
     usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
     if all(reader.names.has(ATTRACTIONS, city, name) for name, _, city in usual):
         return [Place(name, city) for name, _, city in usual]
-    value = reader.without_addresses(value.removeprefix("* ").removesuffix(" *"), ATTRACTIONS)
+    value = without_addresses(value.removeprefix("* ").removesuffix(" *"), ATTRACTIONS, reader)
     places = (reader.place(piece.strip(), ATTRACTIONS) for piece in _Splitter(value, reader).pieces() if piece)
     return [place for place in places if place]
 

@@ -4,7 +4,7 @@ from ..data import FLIGHT_LABEL, Leg, Request
 from .absence import opens_with_none, says_none_was_found
 from .entries import Entry
 from .markup import unmarked, without_brackets
-from .means import flight_numbers, names_a_means
+from .means import CLAUSES, clauses, flight_numbers, names_a_means
 from .names import known_cities
 from .prose import is_aside, tells_of_travel
 from .routes import find_leg, stated_cities
@@ -111,4 +111,7 @@ def _further_journeys(section: Section) -> list[str]:
 def _says_no_transport(line: str) -> bool:
     if not opens_with_none(line) and not says_none_was_found(line):
         return False
-    return not names_a_means(without_brackets(line))
+    found = (CLAUSES[part] for part, _ in clauses(without_brackets(line)))
+    return all(
+        clause.is_denial or not (clause.means or (clause.has_waypoint and " to " in clause.bare)) for clause in found
+    )

@@ -29,12 +29,12 @@ FLIGHT_NUMBER = re.compile(
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(
-    rf"""(?=[(\[,;.] | \ [abflpstABFLPST/+])     # the first characters, to pass over most spaces at once
+    rf"""(?=[(\[,;.] | \ [abflpstABFLPST/+|])     # the first characters, to pass over most spaces at once
     (?: (?P<brackets> \( [^()]* (?:\([^()]*\)[^()]*)? \) | \[[^\[\]]*\] )           # passed over
       | [,;.]? \ (?:and\ )? (?P<afterwards> (?i:{AFTERWARDS}) ) ,?\           # , and then
       | ; | ,(?!\d)                                                                 # but not in 1,200
       | \. (?<!\b[SFM]t.) (?<!\bSte.) (?<!\b[Nn]o.) (?<!\b[A-Z].) [ ]               # or in St. Anchor
-      | \ (?: and | but | so | because | since | [/+] )[ ]
+      | \ (?: and | but | so | because | since | [/+|] | to(?=\ (?:catch|board|Taxi|Flight|Self)) )[ ]
     )""",
     re.VERBOSE,
 )
@@ -44,9 +44,8 @@ _MEANS = re.compile(
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_MEANS_OF_GROUP = {"other": OTHER, "air": FLIGHT, "taxi": TAXI, "driving": SELF_DRIVING, "car": SELF_DRIVING}
+_STATEMENT = re.compile(r" (?:is|was|would|stand|rank)\b")  # driving| is slow
 _AFTER_CAR = re.compile(rf"$|[^\w ]| (?:\W|\d|{AFTER_CAR}\b)", re.IGNORECASE)  # car to Vexley, but not car deck
-_DRIVING = re.compile(rf"\b{BY_DRIVING} (?:\w+ ){{0,2}}$", re.IGNORECASE)  # drive a rented| car
 _DENIAL = re.compile(rf"\b{DENIAL}\b", re.IGNORECASE)
 _DENIAL_AFTER = re.compile(
     r"""(?: \ (?:options?\ )?(?:is\ |are\ |was\ )? | :\ )
@@ -110,23 +109,31 @@ def _read_clause(text: str) -> Clause:
 
 
 def _clause(bare: str, text: str) -> Clause:
+    named = [found for found in _MEANS.finditer(text) if not (found["other"] and _is_part_of_a_city(found))]
+    opens_plainly = bool(named) and is_filler(_DENIAL.sub("", text[: named[0].start()]))
     means: dict[str, None] = {}
-    first_start, denied_end = None, None
-    for found in _MEANS.finditer(text):
-        if found["other"] and _is_part_of_a_city(found):
-            continue
-        if first_start is None:
-            first_start = found.start()
+    denied_end = None
+    for found in named:
         if _is_denied(found, denied_end):
             denied_end = found.end()
-        elif not found["car"] or _is_own_car(found):
-            means[_MEANS_OF_GROUP[str(found.lastgroup)]] = None
         else:
-            means[OTHER] = None
-    opens_plainly = first_start is not None and is_filler(_DENIAL.sub("", text[:first_start]))
+            means[_plain_means(found, opens_plainly)] = None
     numbers = flight_numbers(bare) if FLIGHT in means else []
     is_denial = opens_plainly and not means
     return Clause(bare, tuple(means), opens_plainly and not is_denial, is_denial, numbers, goes_elsewhere(bare, None))
+
+
+def _plain_means(found: re.Match[str], opens_plainly: bool) -> str:
+    """OTHER for a sleeper car, a friend who drives, or a walk past the taxi stand."""
+    if found["air"]:
+        return FLIGHT
+    if found["driving"] and found[0].lower().startswith("self"):
+        return SELF_DRIVING
+    if found["other"] or not opens_plainly or _STATEMENT.match(found.string, found.end()):
+        return OTHER
+    if found["car"] and not _AFTER_CAR.match(found.string, found.end()):
+        return OTHER
+    return TAXI if found["taxi"] else SELF_DRIVING
 
 
 def _is_part_of_a_city(found: re.Match[str]) -> bool:
@@ -147,13 +154,6 @@ def _is_denied(found: re.Match[str], denied_end: int | None) -> bool:
         return True
     denials = list(_DENIAL.finditer(text, max(found.start() - _LOOK_BACK, 0), found.start()))
     return bool(denials) and denied_end is None and is_filler(text[denials[-1].end() : found.start()])
-
-
-def _is_own_car(found: re.Match[str]) -> bool:
-    """A rental car or one's own, and not a sleeper car or a car ferry."""
-    before = found.string[max(found.start() - _LOOK_BACK, 0) : found.start()]
-    is_driven = bool(_DRIVING.search(before))
-    return (is_driven or is_filler(before)) and bool(_AFTER_CAR.match(found.string, found.end()))
 
 
 CLAUSES = Memo(_read_clause)

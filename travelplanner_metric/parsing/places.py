@@ -9,49 +9,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..data import ACCOMMODATIONS, ATTRACTIONS
-from .absence import LEADING_PRICE, opens_with_no_place, opens_with_none, says_none_was_found
-from .markup import BRACKETS, unmarked, without_brackets
-from .names import Names
+from .absence import opens_with_none
+from .addresses import without_addresses
+from .known import PROPER_NAME, Known
+from .markup import BRACKETS, unmarked
+from .openings import from_its_name
 from .remarks import (
-    ADDRESS,
     FIGURE,
     LEAD_IN,
-    OPENING_PHRASE,
     TRAILING_REMARK,
-    ZIP_CODE,
     split_city,
     without_bracketed_remarks,
     without_food_remarks,
 )
-from .vocabulary import AFTERWARDS, CUISINE, DATE, FOUND, MEAL_WORD, STATE, STREET_IN_SHORT, TRIP_WORD, VENUE_NOUN
+from .vocabulary import (
+    AFTERWARDS,
+    CUISINE,
+    MEAL_WORD,
+    VENUE_NOUN,
+)
 
 OPENING_MARKS = "*_`\"'“‘ "
 MOST_OPENING_MARKS = 4
 _CLOSING_MARKS = "*_`\"'”’"
-_OPENING_QUOTES = '"“'
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’"}
 
-_PROPER_NAME = re.compile(r"[A-Z][\w'’]*(?: (?:(?:of|the|and|&) ){0,2}[A-Z][\w'’]*){1,8}")  # Inn of the Anchor
-_CAPITALS = re.compile(r"[A-Z][\w'’]*(?: [A-Z][\w'’]*){0,8}")
 _ANOTHER_NAME = re.compile(
     rf"""(?: (?P<afterwards> \b(?i:{AFTERWARDS}) \  | \b(?= (?:second|another)\ {MEAL_WORD} ) )
            (?: (?:[a-z]{{1,10}}\ ){{0,3}} {MEAL_WORD}\ at\  | at\  )?         # then a late dinner at
          | (?: ; | \ or | \ and | \ [&+/] | (?P<pause>[,.]|\ [-–—|]) ) \ (?:at\ )?    # or at
-    ) (?!{CUISINE}) (?P<name>{_PROPER_NAME.pattern.replace(" ", "[ ]")})      # Anchor Grill
+    ) (?!{CUISINE}) (?P<name>{PROPER_NAME.pattern})      # Anchor Grill
     """,
     re.VERBOSE,
 )
-_NO_NAME = re.compile(rf"^(?:{CUISINE}|{STATE}|{DATE}|I|F\d+)$|\b{TRIP_WORD}\b")  # Ohio, or Return Flight
-_ONLY_NOT_FOUND = re.compile(rf"(?:No|Not|None)(?: \w+){{0,4}} {FOUND}\.?", re.IGNORECASE)  # No Suitable Hotel Found
-_AFTER_A_PRICE = re.compile(r"^[ ,:;–—-]*(?:(?:[a-z]+ ){0,3}?(?:at|from|in) (?:the )?)?")  # $20| set menu at the
-_WORD_START = re.compile(r"(?<![\w'’])\w")
-_CAPITAL_BEFORE = re.compile(r"(?<= )[A-Z][\w'’]* $")
-_AT_A_NAME = re.compile(r"\b(?:at|into) (?:the )?[A-Z\"“*]")  # at the Anchor
-_PLACE_LEFT = re.compile(r"\b(?:out (?:of|from)|than at|instead of) [^,;.]*")  # check out of Anchor Hostel
-_SIGN_OF_AN_ADDRESS = re.compile(
-    rf" (?:\d\w* [A-Z\d]|\d{{5}}|{STREET_IN_SHORT}\b)"
-)  # far quicker to find than `ADDRESS`
-_LONGEST_WORD = 20
 _VENUE = re.compile(rf"\b{VENUE_NOUN}$")
 _DESCRIPTION_AFTER_MARKS = re.compile(r"""[*"”]{1,3}(?::| [-–—]) [^,]*$""")  # **: Fresh Bread Daily
 
@@ -71,12 +61,8 @@ def joined_places(field: str, places: list[str]) -> str:
     return places[0] if len(places) == 1 else "; ".join(dict.fromkeys(places))
 
 
-class PlaceReader:
+class PlaceReader(Known):
     """In its methods, `listed` is the listed name that a value starts with, or empty, and `rest` is what follows."""
-
-    def __init__(self, names: Names, cities: Sequence[str]) -> None:
-        self.names = names
-        self.cities = cities
 
     def written(self, place: Place, kind: str, today: Sequence[str]) -> str:
         """`Name, City`. A city that the text leaves out is one of that day's."""
@@ -102,7 +88,7 @@ class PlaceReader:
             return Place(name, city)
         listed, rest = self._split_listed(value, kind)
         if not listed:
-            named = rest if self.is_name_and_city(rest) else self._from_its_name(rest, kind)
+            named = from_its_name(rest, kind, self)
             if named is None:
                 return None
             if named != rest:
@@ -110,81 +96,9 @@ class PlaceReader:
         if not listed:
             listed, rest = self._after_lead_in(rest, kind)
         if rest:
-            rest = without_food_remarks(self.without_addresses(without_bracketed_remarks(rest), kind, listed))
+            rest = without_food_remarks(without_bracketed_remarks(rest))
+            rest = without_addresses(rest, kind, self, follows_listed_name=bool(listed))
         return self._place(listed, rest, kind)
-
-    def _from_its_name(self, text: str, kind: str) -> str | None:
-        """The text without a price or a phrase before the name. None if it plainly says that there is no place."""
-        if price := LEADING_PRICE.match(text):
-            rest = _AFTER_A_PRICE.sub("", text[price.end() :], count=1)
-            return rest if rest[:1].isupper() or self.names.at(rest, 0, kind) or LEAD_IN.match(rest) else text
-        if opens_with_no_place(text):
-            return self._name_after_none(text, kind)
-        if says_none_was_found(text) and not self._may_name_a_place(text, kind):
-            return None
-        return self._after_opening_phrase(text, kind)
-
-    def _may_name_a_place(self, text: str, kind: str) -> bool:
-        """A stay's name can be any sentence, so a city at the end counts."""
-        if _ONLY_NOT_FOUND.fullmatch(text):
-            return False
-        has_city = self._is_city(text.rpartition(", ")[2])
-        return has_city or bool(_PROPER_NAME.match(text)) or self._name_after_none(text, kind) is not None
-
-    def _after_opening_phrase(self, text: str, kind: str) -> str:
-        phrase = OPENING_PHRASE.match(text)
-        if not phrase or self._is_city(rest := text[phrase.end() :]):
-            return text
-        # "In the old town, Bright Loft" may be a stay's name, and "Bright Loft" alone may match a real one.
-        may_be_in_name = (
-            phrase["of_space"]
-            and " way" not in phrase[0]
-            and kind == ACCOMMODATIONS
-            and not self.names.at(rest, 0, kind)
-        )
-        return text if may_be_in_name else rest
-
-    def _name_after_none(self, text: str, kind: str) -> str | None:
-        """As in `None nearby, so Café Anchor`. A place in brackets or one that is being left doesn't count."""
-        bare = without_brackets(text)
-        if kind == ACCOMMODATIONS and bare.lower().startswith("check") and not _AT_A_NAME.search(bare):
-            return None
-        for word in _WORD_START.finditer(bare := _PLACE_LEFT.sub("", bare), 1):
-            if self._is_name_at(bare, word.start(), kind):
-                return bare[len(bare[: word.start()].rstrip(_OPENING_QUOTES)) :]
-        phrase, _, city = bare.rstrip(";.").rpartition(", ")
-        return text if city in self.cities and ", " in phrase else None  # a name in small letters
-
-    def _is_name_at(self, text: str, start: int, kind: str) -> bool:
-        listed = self.names.at(text, start, kind)
-        if listed and " " in listed[1]:
-            return True
-        run = _CAPITALS.match(text, start)
-        if not run or self._is_city(run[0]) or _NO_NAME.search(run[0]) or text[start - 1] not in f" {_OPENING_QUOTES}":
-            return False
-        is_in_a_run = _CAPITAL_BEFORE.search(text, max(start - _LONGEST_WORD, 0), start)
-        has_city = self._has_city_at(text, run.end())
-        return not is_in_a_run and (" " in run[0] or has_city or text.endswith(" at ", 0, start))
-
-    def _is_city(self, words: str) -> bool:
-        words = without_brackets(words).rstrip(".;").removesuffix("'s").removesuffix(" City")
-        return any(words in (city, city.removesuffix(" City"), city.rpartition(". ")[2]) for city in self.cities)
-
-    def without_addresses(self, text: str, kind: str, listed: str = "") -> str:
-        """Without the streets and ZIP codes after names. The cities stay."""
-        if not _SIGN_OF_AN_ADDRESS.search(text):
-            return text
-        # The first words of an invented stay would match any real name that has them.
-        first = ADDRESS.search(text) if kind == ACCOMMODATIONS and not listed else None
-        if first and self._is_part_of_a_name(text[: first.start()], kind):
-            return text
-        text = ADDRESS.sub(lambda found: found[0] if self.names.at(text, found.start("street"), kind) else "", text)
-        return ZIP_CODE.sub("", text)
-
-    def is_name_and_city(self, value: str) -> bool:
-        """`Checkout Diner, Vexley` is a place, whatever its first words would mean in a sentence."""
-        name = _PROPER_NAME.match(value)
-        return bool(name and self._has_city_at(value, name.end()))
 
     def _place(self, listed: str, rest: str, kind: str) -> Place | None:
         if not rest:
@@ -210,16 +124,12 @@ class PlaceReader:
         """Remarks have capitals too, so it takes more than those to make a second name."""
         for found in _ANOTHER_NAME.finditer(text, start):
             name = found["name"]
-            if _NO_NAME.search(name) or self._is_city(name):
-                continue
-            has_own_city = self._has_city_at(text, start) and self._has_city_at(text, found.end())
+            has_own_city = self.has_city_at(text, start) and self.has_city_at(text, found.end())
             is_venue = _VENUE.search(name) or self.names.at(text, found.start("name"), kind)
-            if has_own_city or found["afterwards"] or (is_venue and not found["pause"]):
+            is_second = has_own_city or found["afterwards"] or (is_venue and not found["pause"])
+            if is_second and self.may_be_a_name(name):
                 return name
         return None
-
-    def _has_city_at(self, text: str, position: int) -> bool:
-        return any(text.startswith(f", {city}", position) for city in self.cities)
 
     def _split_listed(self, value: str, kind: str) -> tuple[str, str]:
         """The listed name that the value starts with, if any, and the rest without markup."""
@@ -251,7 +161,7 @@ class PlaceReader:
         if remark := TRAILING_REMARK.search(words):
             # The first words of an invented name would match any real name that has them.
             stem = words[: remark.start()]
-            if listed or (kind != ACCOMMODATIONS and " " in stem) or not self._is_part_of_a_name(stem, kind):
+            if listed or (kind != ACCOMMODATIONS and " " in stem) or not self.is_part_of_a_name(stem, kind):
                 words = stem
         return words.rstrip(" ,;:." if "[" in words else " ,;:.]")
 
@@ -260,11 +170,8 @@ class PlaceReader:
             return words
         # Without its brackets, an invented "Falls (Upper)" would match a listed "Falls (Lower)".
         is_unlisted = found.start() or not listed
-        is_variant = is_unlisted and self._is_part_of_a_name(f"{listed}{words[: found.start()]} (", kind)
+        is_variant = is_unlisted and self.is_part_of_a_name(f"{listed}{words[: found.start()]} (", kind)
         return words if is_variant else BRACKETS.sub("", words)
-
-    def _is_part_of_a_name(self, words: str, kind: str) -> bool:
-        return any(self.names.has_part(kind, city, words) for city in self.cities)
 
 
 def _unmarked_rest(rest: str) -> str:

@@ -39,7 +39,7 @@ _ANY_CUE = "|".join(f"(?P<{cue}>{words})" for cue, words in CUES.items())
 _CUE = re.compile(rf"\W{first_letters(*CUES.values())}(?:{_ANY_CUE})\b")
 _NAME_WORD = r"[A-ZÀ-Þ] [\w'’&+/-]* (?: (?<=\b[A-Z])\. | (?<=\b(?:St|Mt|Ft|Jr|Dr))\. | ! )?"  # Anchor's, J. or St.
 _NEXT_NAME_WORD = rf"""(?:
-    \ (?!on\ {DATE}) (?: {INSIDE_A_NAME} (?:\ the|\ la|\ las)? \  )?       # of the
+    \ (?!on\ (?:the\ )?{DATE}) (?: {INSIDE_A_NAME} (?:\ the|\ la|\ las)? \  )?       # of the
     (?: {_NAME_WORD} | \d+\b (?![:.]\d|\ [a-z]) )           # Anchor, or 21, but not 12:30 or 2 nights
 )"""
 _CAPITALISED_NAME = re.compile(rf"{_NAME_WORD} {_NEXT_NAME_WORD}{{0,12}}", re.VERBOSE)
@@ -167,10 +167,11 @@ def _names(line: str, names: Names, cities: Sequence[str]) -> Iterator[_Name]:
         start, position = found.span()
         if found["quoted"]:
             yield _quoted_name(found, names)
-        elif name := _listed_name(line, start, names):
+        elif (listed := names.at(line, start)) and (start or " " in listed[1]):  # any first word has a capital
+            name = _listed_name(line, start, *listed)
             position = name.end
             yield name
-        elif run := _capitalised_name(line, start):
+        elif found[0].isupper() and (run := _capitalised_name(line, start)):
             position = run.end()
             if run[0].removesuffix("'s") not in cities and not _is_no_place(run):
                 yield _Name(start, position, run[0], None)
@@ -189,11 +190,7 @@ def _quoted_name(found: re.Match[str], names: Names) -> _Name:
     return _Name(*found.span(), text, None)
 
 
-def _listed_name(line: str, start: int, names: Names) -> _Name | None:
-    listed = names.at(line, start)
-    if not listed or (start == 0 and " " not in listed[1]):  # any sentence's first word has a capital
-        return None
-    kind, text = listed
+def _listed_name(line: str, start: int, kind: str, text: str) -> _Name:
     end = start + len(text)
     if longer := _MORE_CAPITALS.match(line, end):  # the listed name only begins what is written
         return _Name(start, longer.end(), text + longer[0], None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..core import Memo
+from .addresses import ADDRESS_IN_BRACKETS
 from .markup import BRACKETS, EMOJI
 from .routes import CITY
 from .vocabulary import (
@@ -17,13 +18,10 @@ from .vocabulary import (
     FOOD,
     KIND_OF_FOOD,
     LEAD_IN_VERB,
+    NATIONALITY,
     PURPOSE,
     ROOM_TYPE,
-    SPACE_OPENING,
     STATE,
-    STREET,
-    STREET_IN_SHORT,
-    TIME_OPENING,
 )
 
 FIGURE = re.compile(
@@ -43,14 +41,16 @@ _FIRST_FIGURE = re.compile(
     re.VERBOSE,
 )
 _REMARK_IN_BRACKETS = re.compile(
-    rf"""^\ ?[(\[] (?: [a-z] | {CUISINE}\ ?[,/&)\]] | {ROOM_TYPE} | No\  | Day\ \d | Free )     # (a good choice)
+    rf"""^\ ?[(\[] (?: [a-z] | {ROOM_TYPE} | No\  | Day\ \d | Free                          # (a good choice)
+        | (?:{CUISINE}|{NATIONALITY})\ ?[,/&)\]] )                                              # (Peruvian)
     | {CURRENCY} | : | \d\.\d | \d\ nights? | [Cc]uisine | {KIND_OF_FOOD}                     # (Rated 4.1)
     """,
     re.VERBOSE,
 )
 TRAILING_REMARK = re.compile(
     rf"""(?: \ [-–|]\  | \ ?—\ ? | :\  )
-      (?: [a-z] | {ROOM_TYPE} | {CUISINE} (?: , | \ cuisine | \ food | \.?$ )       # - French food
+      (?: [a-z] | {ROOM_TYPE}                                                       # - a quiet spot
+        | (?:{CUISINE}|{NATIONALITY}) (?:\ {CUISINE})? (?: , | \.?$ )               # - Korean BBQ
         | {DESCRIPTION_OPENING}\ [a-z] | [A-Z][a-z]+\ [a-z]{{3,}}\ [a-z] )          # - Known for its bread
     | ,\ (?: an? | with | {ROOM_TYPE}, | {CUISINE}(?=\ cuisine) )\                  # , a quiet spot
     | ,\ \d{{1,5}}\ (?=[A-Z]\w*\ [A-Z])                                             # , 12 Quay Road
@@ -78,42 +78,20 @@ LEAD_IN = re.compile(
     ) :?\ (?:the\ )? (?=[^a-z])""",
     re.VERBOSE,
 )
-OPENING_PHRASE = re.compile(
-    rf"""(?: {TIME_OPENING} | (?P<of_space>{SPACE_OPENING}) )
-    (?: [ -][a-z]{{1,15}} ){{0,7}}? (?: \ (?:to|in|from|of|leaving|for)\ {CITY} )?      # On the way to Vexley
-    (?: [,:] | \ [-–—] ) \ (?:at\ )? (?=[^a-z])                                     # and a mark before the name
-    """,
-    re.VERBOSE,
-)
-_ADDRESS_WORD = r"(?:[A-Z][\w'’]{0,20}\.?|\d{1,3}(?:st|nd|rd|th))"
-_STATE_AND_ZIP = rf",?\ {STATE},?\ \d{{5}}(?:-\d{{4}})?\b"
-ADDRESS = re.compile(
-    rf"""(?: , | \ [-–—] | ,?\ (?:located\ )?at )\ (?P<street>
-        \d{{1,6}}[A-Za-z]? (?:\ {_ADDRESS_WORD}){{0,4}} \ {STREET}\b\.? (?:\ [NSEW]{{1,2}}\b)?     # 12 Quay Road NW
-      | \d{{1,6}}[A-Za-z]? (?:\ [\w.-]{{1,20}}){{1,5}} (?= ,\ {CITY}{_STATE_AND_ZIP} )     # 12 Quayside
-      | (?:{_ADDRESS_WORD}\ ){{1,4}} (?: {STREET_IN_SHORT}\b\.? | {STREET}(?= ,\ {CITY}{_STATE_AND_ZIP} ) )  # Quay Rd
-    ) (?: ,?\ (?:Suite\ |Ste\.?\ |Unit\ |\#)\w{{1,6}} )? (?= [,;)] | \.?$ | \ \( | \ in\  )
-    """,
-    re.VERBOSE,
-)
-ZIP_CODE = re.compile(rf"{_STATE_AND_ZIP}(?:,\ (?:USA?|United\ States)\b)?", re.VERBOSE)  # , OH 12345, USA
-_ADDRESS_IN_BRACKETS = re.compile(
-    rf"\(\d{{1,6}}(?: {_ADDRESS_WORD}){{0,4}} {STREET}\.?(?:, ({CITY}))?(?:, [\w ,-]*)?\)"
-)  # (12 Quay Rd)
 _FOOD_REMARK = re.compile(
     rf"""(?: [,:] | \ [-–—|] | (?:,?\ known)?\ for | ,?\ serving ) \ (?:[a-z]{{1,12}}\ ){{0,2}}     # , serving fine
     {KIND_OF_FOOD} (?= [,;.] | \ [-–—(] | $ )                                      # Tex-Mex food
     """,
     re.VERBOSE,
 )
-_FOOD = re.compile(f" {FOOD}(?!s?:)")  # far quicker to find
+_FOOD = re.compile(f" (?:{FOOD}|restaurant|eatery)(?!s?:)")  # far quicker to find
 _CUISINE = re.compile(CUISINE)
 _DATE = re.compile(DATE)
 
 
 def _unless_a_remark(brackets: str) -> str:
-    if address := _ADDRESS_IN_BRACKETS.search(brackets):
-        return f" ({address[1]})" if address[1] else ""
+    if address := ADDRESS_IN_BRACKETS.search(brackets):
+        return f" ({address['city']})" if address["city"] else ""
     return "" if _REMARK_IN_BRACKETS.search(brackets) else brackets
 
 

@@ -8,7 +8,7 @@ from ..data import Leg
 from .absence import opens_with_none
 from .limits import LONGEST_VALUE
 from .markup import unmarked, without_brackets
-from .vocabulary import BEFORE_DESTINATION, BEFORE_ORIGIN, NOT_A_CITY, STATE, TRAVEL_STEM
+from .vocabulary import BEFORE_DESTINATION, BEFORE_ORIGIN, NOT_A_CITY, NOT_A_WAYPOINT, STATE, TRAVEL_STEM
 
 _CITY_WORD = r"(?:(?:St|Ste|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]{1,24}(?:-[A-Z]\w{1,24})?)"  # St., Vexley or Ash-Harrow
 CITY = rf"{_CITY_WORD}(?:\ {_CITY_WORD}){{0,3}}"
@@ -26,14 +26,13 @@ _ORIGIN = re.compile(f"{BEFORE_ORIGIN}:? ({CITY})")  # Departing Vexley
 _DESTINATION = re.compile(f"{BEFORE_DESTINATION}:? ({CITY})")  # arrive back in Vexley
 _STATED_LEG = re.compile(r"(?i:from )?(\S[^,]{0,60}?) (?i:to) (\S[^,]{0,60}?)(,.*)?")  # in any letter case
 _WAYPOINT = re.compile(
-    r"""(?=[TtFfvwasiRr]) \b
-        (?: (?P<preposition> [Tt]o | [Ff]rom ) :?\                         # to
-               (?: (?:the\ )? (?P<name> [A-ZÀ-Þ][\w'’./-]* (?:\ [A-ZÀ-Þ][\w'’./-]*){0,6} )    # Vexley Airport
-                 | (?: the | an? | y?our | my )\ (?!destination|trip|journey|budget|total|cost)
-                 | hotel | airport | downtown | town | accommodation )        # or a place in town
-             | (?: via | through | within | around | stop\w*\ (?:in|at) )\    # through Ullswick
-               (?: (?!Flight|Taxi|Self|Highway|Route|Interstate) [A-Z][a-z] | town | the\ city )
-             | in\ town | [Rr]ound[ -]?trip | and\ back(?!\ [a-z])
+    rf"""(?=[TtFfvwasiRr]) \b
+    (?: (?P<preposition> [Tt]o | [Ff]rom ) :?\ (?: the\ | an?\ | y?our\ | my\ )?
+        (?P<place> [A-ZÀ-Þ][\w'’./-]* (?:\ [A-ZÀ-Þ][\w'’./-]*){{0,6}}       # to Vexley Regional Airport
+          | (?!{NOT_A_WAYPOINT}\b) [a-z]+ )                                 # to the hotel, but not "to save money"
+      | (?: via | through | within | around | stop\w*\ (?:in|at) )
+        \ (?: (?!Flight|Taxi|Self|Highway|Route|Interstate) [A-Z][a-z] | town | the\ city )     # through Ullswick
+      | in\ town | [Rr]ound[ -]?trip | and\ back(?!\ [a-z]) | again | another | twice
     )""",
     re.VERBOSE,
 )
@@ -103,14 +102,12 @@ def whole_leg(text: str, known: Sequence[str]) -> Leg | None:
 def goes_elsewhere(text: str, leg: Leg | None) -> bool:
     """Whether the text, as `Taxi to the museum` does, goes to, from or through any place but the leg's ends."""
     for found in _WAYPOINT.finditer(text):
-        if not leg or not found["name"]:
+        if not leg or not found["place"]:
             return True
         end = leg[0] if found["preposition"].lower() == "from" else leg[1]
-        if (
-            end not in found["name"]
-            and not text.startswith(end, found.start("name"))
-            and not _AIRPORT.search(found["name"])
-        ):
+        start = found.start("place")
+        is_that_end = end in found["place"] or text[start : start + len(end)].lower() == end.lower()
+        if not is_that_end and not _AIRPORT.search(found["place"]):
             return True
     return False
 

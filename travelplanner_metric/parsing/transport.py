@@ -6,7 +6,7 @@ for, stays in the value so that it is judged.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..data import FLIGHT_LABEL, Leg, transport_line
 from .limits import LONGEST_VALUE
@@ -49,7 +49,8 @@ class _Journey:
         return ", ".join(self.parts)
 
     def add(self, text: str, clause: Clause, leg: Leg | None) -> None:
-        self.parts.append(text)
+        if text:
+            self.parts.append(text)
         if clause.has_waypoint:
             self.waypoints.append(clause)
         self.means = self.means or clause.means
@@ -75,10 +76,13 @@ class _Journey:
         route = leg or self.leg or day_leg
         if clause.goes_elsewhere(route):  # Taxi, to the museum
             return bool(self.means) and self.leg is None and is_filler(clause.bare.split(None, 1)[0])
-        if not is_afterwards and (leg == self.leg if leg else _FIGURE.search(clause.bare)):
+        if not is_afterwards and (self._has_leg(clause, leg) if leg else _FIGURE.search(clause.bare)):
             return True
         origin, destination = route or ("", "")
         return is_filler(clause.bare) or is_filler(clause.bare.replace(origin, "").replace(destination, ""))
+
+    def _has_leg(self, clause: Clause, leg: Leg) -> bool:
+        return leg == self.leg if self.leg else bool(self.means) and clause.bare.lower().startswith("from ")
 
     def leg_or(self, day_leg: Leg | None, is_labelled: bool) -> Leg | None:
         """Its own leg, or else the day's, unless it goes somewhere else."""
@@ -94,7 +98,7 @@ def written_transport(text: str, day_leg: Leg | None, cities: Sequence[str], *, 
     journeys, unexplained = _journeys(plain_route(text), day_leg, cities, is_labelled)
     lines, as_written = _lines(journeys, day_leg, is_labelled)
     if lines:
-        return "; ".join(lines) + "".join(map(_appended, as_written + unexplained))
+        return "; ".join(lines) + "".join(map(_appended, as_written + unexplained if is_labelled else as_written))
     if is_labelled:
         return text
     between_cities = [journey.text for journey in journeys if journey.leg and journey.means]
@@ -117,17 +121,20 @@ def _journeys(
     journeys, unexplained = [_Journey()], []
     for part, is_afterwards in clauses(text):
         clause, current = CLAUSES[part], journeys[-1]
-        if clause.is_denial or not part:
+        if clause.is_denial:
             continue
         leg = whole_leg(clause.bare, cities) if clause.has_waypoint else None
         if not clause.means and not current.is_described_by(clause, leg, day_leg, is_afterwards):
-            unexplained.append(part)
-        elif not current.is_other_than(clause, leg, day_leg, is_afterwards):
+            if not (leg and is_labelled):
+                unexplained.append(part)
+                continue
+            clause = replace(clause, means=(OTHER,))  # Balloon from Vexley to Ullswick
+        if not current.is_other_than(clause, leg, day_leg, is_afterwards):
             current.add(part, clause, leg)
         elif is_labelled or leg or _is_a_journey(clause):
             journeys.append(_Journey())
             journeys[-1].add(part, clause, leg)
-    return journeys, unexplained if is_labelled else []
+    return journeys, unexplained
 
 
 def _lines(journeys: list[_Journey], day_leg: Leg | None, is_labelled: bool) -> tuple[list[str], list[str]]:

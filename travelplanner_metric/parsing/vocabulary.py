@@ -33,8 +33,12 @@ MONTH = one_of(*MONTH_NAMES)
 WEEKDAY = r"\w{3,6}day"
 _MONTH_IN_SHORT = one_of(*(name[:3] for name in MONTH_NAMES), "Sept")
 _TIME_OF_YEAR = one_of(MONTH, WEEKDAY, "Spring|Summer|Autumn|Fall|Winter")
-# May 2031, Sept. 3rd or Friday, but not May Park
-DATE = one_of(rf"(?:{_TIME_OF_YEAR}|{_MONTH_IN_SHORT}\.?(?= \d))(?![a-z])(?: \d{{1,4}}(?:st|nd|rd|th)?\b)?(?! [A-Z])")
+# May 2031, 3 May, Sept. 3rd or Friday, but not May Park
+DATE = one_of(
+    r"(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?"
+    rf"(?:{_TIME_OF_YEAR}|{_MONTH_IN_SHORT}\.?(?= \d))(?![a-z])"
+    r"(?: \d{1,4}(?:st|nd|rd|th)?\b)?(?! [A-Z])"
+)
 
 # Labels. They are matched in lower case, with one space between words.
 
@@ -107,9 +111,12 @@ CUISINE = one_of(
 )
 FOOD = one_of("[Cc]uisine|food|fare|dishes|cooking|specialt?ies|menu")
 _ANY_CUISINE = r"[A-Z][a-z]{2,20}(?:(?:[ /-]| and | & )[A-Z][a-z]{2,20}){0,2}"
-KIND_OF_FOOD = one_of(rf"{_ANY_CUISINE}(?:[ -]style)? {FOOD}\b")  # Tex-Mex food
+KIND_OF_FOOD = one_of(rf"{_ANY_CUISINE}(?:[ -]style)? (?:{FOOD}|restaurant|eatery)\b")  # Tex-Mex food
+NATIONALITY = "[A-Z][a-z]{2,12}(?:ian|ean|can|ese|ish)"
 STREET_IN_SHORT = one_of("St|Rd|Ave|Blvd|Dr|Ln|Pkwy|Hwy|Ct|Pl|Cir|Sq")
-STREET = one_of(STREET_IN_SHORT, "Street|Road|Avenue|Boulevard|Drive|Lane|Parkway|Highway|Court|Place|Way|Broadway")
+STREET = one_of(
+    STREET_IN_SHORT, "Street|Road|Avenue|Boulevard|Drive|Lane|Parkway|Highway|Court|Place|Way|Broadway|Terrace|Circle"
+)
 ROOM_TYPE = one_of("Entire (?:home|room|apt)|Private [Rr]oom|Shared [Rr]oom")
 SIGHT_NOUN = one_of(
     "Museums?|Park|Zoo|Gardens?|Aquarium|Cent(?:er|re)|Gallery|Trail|Memorial|Monument|Square|Plaza|Bridge|Tower",
@@ -147,7 +154,7 @@ PLANNED_THING = one_of(
 )
 FOUND = one_of(
     NEEDED,
-    "unavailable|f(?:ou|i)nd|identif(?:y|ied)|listed|given|booked|scheduled|exists?|meets?|match(?:es|ed)?|fits?",
+    "unavailable|f(?:ou|i)nd|identif(?:y|ied)|locate[ds]?|listed|given|booked|scheduled|exists?|meets?|match(?:es|ed)?|fits?",
 )
 # Capitalised words that name a part of the trip, as in "N/A - Return Flight".
 TRIP_WORD = one_of(
@@ -183,7 +190,7 @@ AFTER_A_NAME = one_of(
 SENTENCE_OPENING = one_of("Enjoy|Have|Head|Take|Spend|Relax|Check|Go|Experience|Shop|Morning|Afternoon|Evening")
 NOT_A_PLACE = one_of(
     r"Breakfast|Lunch|Dinner|Visit|Explore|Enjoy|Have|Check\S*|Stay|Head|Take|Spend|The|A|I|Flight.*|.*Airport.*",
-    "Airbnb|Uber|Cost|Price|Average.*|Free|Total.*",
+    "Sunrise|Sunset|Noon|Airbnb|Uber|Cost|Price|Average.*|Free|Total.*",
 )
 
 # Travel
@@ -217,6 +224,10 @@ BY_OTHER_MEANS = one_of(
     r"limo\w*|chauffeur\w*|driver|lyft|rideshare|carpool\w*|public trans\w+",
     r"(?:water|air|river|bike|pedi)[ -]?(?:taxi|cab)|(?:return|drop)\w*(?: off)?(?: the| your| our)?(?: rental)? car",
 )
+NOT_A_WAYPOINT = one_of(
+    "the|an?|y?our|my|destination|trip|journey|budget|total|cost|home|here|there|be|get|reach|save|avoid|keep|stay",
+    "minimi[sz]e|maximi[sz]e|reduce|meet|fit|ensure|allow|start|begin|take|use|travel|return|fly|drive|self|arrive",
+)
 AFTER_CAR = one_of("from|to|back|for|at|on|in|and|or|rental|hire|ride|trip|journey")
 MEAL_WORD = one_of("breakfast|lunch|dinner|supper|meal|dessert|eat|dine|again")
 AFTERWARDS = one_of("then|plus|also|afterwards?|later|followed by")
@@ -227,8 +238,11 @@ TRAVEL_FILLER = frozenset(
     via with in on at from to take takes taking use using go going get book booked catch board rent hire rental rented
     private personal travel traveling travelling journey trip head heading return returning depart departs departing
     departure leave leaving arrive arrives arriving arrival reach continue start begin mode transport transportation
-    direct nonstop outbound inbound early late morning afternoon evening night next same day home am pm x number cost
+    direct nonstop outbound inbound early late morning afternoon evening night next same day home am pm x st nd rd th
+    number cost
     costs price total per each person people duration distance time hour hours minute minutes min mins km mile miles
     about approximately estimated any available need have unfortunately please usd
+    scenic leisurely long short quick embark opt choose enjoy make set off out up hail grab recommended should can
+    either only option options instead local shared following
     origincityname destcityname origin destination then also later afterwards finally""".split()  # noqa: SIM905
 )

@@ -1,0 +1,41 @@
+"""What is known while a draft's places are read: the row's names, and the cities of the row and the draft."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .markup import without_brackets
+from .names import Names
+from .vocabulary import CUISINE, DATE, STATE, TRIP_WORD
+
+PROPER_NAME = re.compile(r"[A-Z][\w'’]*(?:\ (?:(?:of|the|and|&)\ ){0,2}[A-Z][\w'’]*){1,8}")  # Inn of the Anchor
+_NO_NAME = re.compile(rf"^(?:{CUISINE}|{STATE}|{DATE}|I|F\d+)$|\b{TRIP_WORD}\b")  # Ohio, or Return Flight
+
+
+@dataclass
+class Known:
+    names: Names
+    cities: Sequence[str]
+
+    def is_listed(self, text: str, kind: str) -> bool:
+        """Whether the text starts with a listed name."""
+        return self.names.at(text.lstrip("*"), 0, kind) is not None
+
+    def is_city(self, words: str) -> bool:
+        words = without_brackets(words).rstrip(".;").removesuffix("'s").removesuffix(" City")
+        return any(words in (city, city.removesuffix(" City"), city.rpartition(". ")[2]) for city in self.cities)
+
+    def has_city_at(self, text: str, comma: int) -> bool:
+        return text.startswith(", ", comma) and text.startswith(tuple(self.cities), comma + len(", "))
+
+    def is_name_and_city(self, value: str) -> bool:
+        """`Checkout Diner, Vexley` is a place, whatever its first words would mean in a sentence."""
+        name = PROPER_NAME.match(value)
+        return bool(name and self.has_city_at(value, name.end()))
+
+    def may_be_a_name(self, capitalised_words: str) -> bool:
+        return not _NO_NAME.search(capitalised_words) and not self.is_city(capitalised_words)
+
+    def is_part_of_a_name(self, words: str, kind: str) -> bool:
+        """If so, the words would match that name, and an invented place must not be cut down to them."""
+        return any(self.names.has_part(kind, city, words) for city in self.cities)

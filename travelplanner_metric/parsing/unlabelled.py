@@ -1,0 +1,116 @@
+"""Finds the places that a day names outside its labels: in sentences, on lines of their own, and in its title."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from ..data import MEALS, RESTAURANTS
+from .entries import Entry
+from .markup import unmarked
+from .names import KIND_OF_FIELD
+from .places import Place, PlaceReader
+from .prose import is_aside, mentions
+from .sections import Section, is_more_than_a_title
+from .vocabulary import AFTERWARDS, MEAL_WORD, SIGHT_NOUN, TRIP_WORD, VENUE_NOUN
+
+_MEAL_AT = re.compile(rf"\b(?i:{MEAL_WORD})\b[^.;]{{0,40}}? at [^a-z\d]")  # a second dinner at Café Anchor
+_ANY_LABEL = re.compile(r"[*_]{0,2}([\w -]{1,30})[*_]{0,2}:[*_]{0,2}")  # **Snack:**
+_NOT_A_MEAL = re.compile(TRIP_WORD)
+_ONE_MORE = re.compile(rf"^(?:(?:and|&|\+|{AFTERWARDS})[,:]? ){{1,2}}(?:at )?", re.IGNORECASE)  # and then at
+_ONLY_A_VENUE = re.compile(rf"(?:[A-Z][\w'’]* ){{1,4}}{VENUE_NOUN}(?:\.?$| \(|, )")  # Anchor Grill ($23)
+_NAME_OF_A_SIGHT = re.compile(rf" (?!Museums){SIGHT_NOUN}(?:$| of )")  # Anchor Museum of Clocks
+_MAY_NAME_A_PLACE = re.compile(r"[a-z] [A-Z]")  # not a date, nor a single word
+_VISITING = re.compile(r"(?:^|\W )(?:Visit|Explore|See|Tour) ")  # (May 3): Visit Old Anchor
+
+
+class UnlabelledPlaces:
+    """For one day. `labelled` has what its labels name, by field and in lower case."""
+
+    def __init__(self, reader: PlaceReader, labelled: dict[str, str], earlier_days: list[dict[str, Any]]) -> None:
+        self._reader = reader
+        self._labelled = labelled
+        self._earlier_days = earlier_days
+
+    def places(self, section: Section) -> Iterator[tuple[str, Place, str]]:
+        """The places that no label names, each once, with its field and its line."""
+        seen = set()
+        for field, place, text in chain(self._in_lines(section.entries), self._in_title(section)):
+            if (field, place.name) not in seen:
+                seen.add((field, place.name))
+                yield field, place, text
+
+    def _in_lines(self, entries: list[Entry]) -> Iterator[tuple[str, Place, str]]:
+        field_above = None
+        for entry in entries:
+            if entry.field is None:
+                found = self._in_sentence(entry) or self._on_its_own_line(entry.text, field_above)
+                found = found or self._under_unknown_label(entry)
+                yield from ((field, place, entry.text) for field, place in found)
+            for line in entry.details:
+                yield from ((field, place, line) for field, place in self._in_detail(line, entry.field))
+            field_above = entry.field
+
+    def _in_sentence(self, entry: Entry) -> list[tuple[str, Place]]:
+        if is_aside(entry.text) or (entry.is_recap and not _MEAL_AT.search(entry.text)):
+            return []
+        found = list(mentions(entry.text, self._reader.names, self._reader.cities))
+        if entry.is_recap:
+            return [(field, place) for field, place in found if field in MEALS and self._is_new(place)]
+        return [
+            (field, place)
+            for field, place in found
+            if field not in self._labelled or self._is_sure(field, place, entry)
+        ]
+
+    def _is_sure(self, field: str, place: Place, entry: Entry) -> bool:
+        """Whether a sentence plainly adds a place to a field that has its label."""
+        if field == "attraction" or place.city or self._reader.is_listed(place.name, KIND_OF_FIELD[field]):
+            return True
+        return f"at {place.name}" in unmarked(entry.text).replace("at the ", "at ")
+
+    def _is_new(self, place: Place) -> bool:
+        name = place.name.lower()
+        earlier = (day[meal].lower() for day in self._earlier_days for meal in MEALS)
+        return not any(name in value for value in chain(self._labelled.values(), earlier))
+
+    def _in_detail(self, line: str, field: str | None) -> list[tuple[str, Place]]:
+        if field in MEALS and _MEAL_AT.search(line) and not is_aside(line):
+            return [found for found in mentions(line, self._reader.names, self._reader.cities) if found[0] in MEALS]
+        return self._on_its_own_line(line, field)
+
+    def _on_its_own_line(self, line: str, field: str | None) -> list[tuple[str, Place]]:
+        """A second place under a label, if the line can be nothing else."""
+        if field not in KIND_OF_FIELD or _ANY_LABEL.match(line):
+            return []
+        kind, text = KIND_OF_FIELD[field], _ONE_MORE.sub("", unmarked(line))
+        is_place = (
+            self._reader.is_name_and_city(text) or self._reader.is_listed(text, kind) or _ONLY_A_VENUE.match(text)
+        )
+        place = self._reader.place(text, kind) if is_place else None
+        return [(field, place)] if place else []
+
+    def _under_unknown_label(self, entry: Entry) -> list[tuple[str, Place]]:
+        """`Snack: Café Anchor` is one more meal. It keeps its label, so that it can't stand in for a missing one."""
+        found = _ANY_LABEL.match(entry.text)
+        if not found or is_aside(entry.text) or _NOT_A_MEAL.search(found[0]):
+            return []
+        value = unmarked(entry.text[found.end() :])
+        is_place = self._reader.is_listed(value, RESTAURANTS) or self._reader.is_name_and_city(value)
+        place = self._reader.place(value, RESTAURANTS) if is_place else None
+        if place is None or (entry.is_recap and not self._is_new(place)):
+            return []
+        return [("dinner", Place(f"{found[1]}: {place.name}", place.city))]
+
+    def _in_title(self, section: Section) -> Iterator[tuple[str, Place, str]]:
+        """A title has capitals anyway, and most only sum the day up, so it takes more to name a place there."""
+        if not _MAY_NAME_A_PLACE.search(section.title) or is_more_than_a_title(section.title):
+            return
+        is_only_visit = "attraction" not in self._labelled and _VISITING.search(section.title)
+        for field, place in mentions(section.title, self._reader.names, self._reader.cities):
+            if place.name in self._reader.cities:
+                continue
+            has_city = any(city in place.name for city in self._reader.cities)
+            is_named = _NAME_OF_A_SIGHT.search(place.name) or (is_only_visit and not has_city)
+            if self._reader.is_listed(place.name, KIND_OF_FIELD[field]) or (field == "attraction" and is_named):
+                yield field, place, section.title
