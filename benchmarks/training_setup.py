@@ -6,7 +6,10 @@ from typing import Any
 
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, set_seed
 
+from travelplanner_benchmark import planning_prompt
 from travelplanner_benchmark.cli import main
+from travelplanner_benchmark.dataset import load_rows
+from travelplanner_benchmark.environment import tool_schemas
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -17,12 +20,15 @@ def export(source: str | Path, output: Path, *flags: object) -> Path:
 
 
 def save_tiny_model(folder: Path, chat_template: str) -> str:
-    """Random weights in one narrow layer, so that a step takes seconds on a CPU. The tokenizer is a real one."""
+    """Random weights in one narrow layer, and a small vocabulary, so that a step takes seconds on a CPU."""
     set_seed(0)
     tokenizer = AutoTokenizer.from_pretrained(TOKENIZER, chat_template=chat_template, model_max_length=65536)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "head_dim": 16, "max_position_embeddings": 65536}
+    texts = [planning_prompt(row, compact=True) for row in load_rows("train", "sample")]
+    tokenizer = tokenizer.train_new_from_iterator([*texts, json.dumps(tool_schemas("single-stage"))], 2000)
+    ones = dict.fromkeys(("num_hidden_layers", "num_attention_heads", "num_key_value_heads"), 1)
+    widths = dict.fromkeys(("hidden_size", "intermediate_size", "head_dim"), 16)
     config = AutoConfig.from_pretrained(
-        TOKENIZER, num_hidden_layers=1, num_attention_heads=1, num_key_value_heads=1, **sizes
+        TOKENIZER, vocab_size=len(tokenizer), max_position_embeddings=65536, **ones, **widths
     )
     AutoModelForCausalLM.from_config(config).float().save_pretrained(folder)
     tokenizer.save_pretrained(folder)

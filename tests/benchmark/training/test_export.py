@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from support import edit_cell, read_jsonl
 
 from travelplanner_benchmark import planning_prompt
 from travelplanner_benchmark.environment import Episode, tool_schemas
+from travelplanner_benchmark.training import Task, demonstration
 from travelplanner_metric import Reward, judge
 
 MODES = ("sole-planning", "single-stage")
@@ -62,6 +64,15 @@ def test_a_trajectory_is_what_the_environment_gives(export, rows):
             assert episode.call(name, arguments).observation == reply
             known += reply
         assert episode.reward(Reward("final")) == 1
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_passing_plan_that_uses_a_hidden_line_of_a_name_is_not_taught(rows, sample_database, mode):
+    row = next(row for row in rows if any("\n" in day["accommodation"] for day in row["solution_days"]))
+    for day in row["solution_days"]:  # compact tables show only the last line, and this keeps the first
+        day["accommodation"] = re.sub(r"\n.*,", ",", day["accommodation"])
+    assert judge(row["solution_days"], row, rules="strict", database=sample_database).passed
+    check_answers([demonstration(row, Task(mode))], rows, sample_database)
 
 
 def test_a_query_with_no_passing_plan_is_left_out_and_named(export, source):
