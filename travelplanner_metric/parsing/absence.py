@@ -37,7 +37,7 @@ _ELSEWHERE = re.compile(
     re.VERBOSE,
 )
 _CHECKING_OUT = re.compile(r"check(?:ed|ing)?[ -]?out\b", re.IGNORECASE)
-_EARLY_DIGIT = re.compile(r"\D{0,40}\d")  # far quicker to find than a price
+_EARLY_DIGIT = re.compile(r"\D{0,28}\d")  # far quicker to find than a price
 _AROUND_AN_AMOUNT = rf"[\s*~≈()$€£x×=+/@.,:-]|{PRICE_WORD}"
 _PRICE = re.compile(rf"(?:{_AROUND_AN_AMOUNT}){{0,12}}\d(?:\d|{_AROUND_AN_AMOUNT}){{0,80}}", re.IGNORECASE)
 _AMOUNT = rf"""(?: (?:\d\ ?[x×]\ ?)? (?:(?:US)?{CURRENCY}|USD)\ ?\d[\d.,]{{0,10}}      # 2 x $20

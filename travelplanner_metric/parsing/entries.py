@@ -4,20 +4,21 @@ import dataclasses
 import re
 
 from ..data import PLAN_FIELDS
-from .absence import is_price
-from .labels import DETAIL, GROUP, LINES, NAME, Line, split_label
+from .absence import is_price, starts_with_price
+from .labels import DETAIL, GROUP, NAME, Line, read_line, split_label
 from .markup import without_brackets
 from .names import Names
-from .vocabulary import CLOSING_TOPIC
+from .vocabulary import CLOSING_TOPIC, USUAL_LABEL
 
 CITY_DETAIL = "City: "
 
-_USUAL_MOST_LINES = 150  # past these a repeated line is read once: a model that has lost its way writes thousands
+_USUAL_MOST_LINES = 150
 _LONGEST_HEADING = 50
 _LONGEST_TOPIC = 30
 _FEWEST_LABELS_OF_A_LIST = 3
 
 _NAME_IN_BRACKETS = re.compile(r"\((?:at )?[A-Z][\w'’]* [A-Z][^()\d]*\)")  # (Café Anchor)
+_FIELD_NAMED = re.compile(rf"{USUAL_LABEL}[*_]{{0,2}}(?::| at )")  # dinner:
 _CLOSING_TOPIC = re.compile(rf"\b{CLOSING_TOPIC}\b", re.IGNORECASE)
 
 
@@ -34,14 +35,23 @@ class Entry:
 
 def day_entries(lines: list[str], names: Names) -> list[Entry]:
     reader = _DayReader(names)
-    for text in (*lines[:_USUAL_MOST_LINES], *dict.fromkeys(lines[_USUAL_MOST_LINES:])):
-        parts = LINES[text]
+    for text in _lines_worth_reading(lines):
+        parts = read_line(text)
         for line in parts:
             reader.read(line)
             if reader.is_day_over:
                 return reader.entries
         reader.is_after_gap = not parts
     return reader.entries
+
+
+def _lines_worth_reading(lines: list[str]) -> list[str]:
+    """A model that has lost its way may write thousands. Past the usual number, only those about a field count."""
+    if len(lines) <= _USUAL_MOST_LINES:
+        return lines
+    written = [at for at, line in enumerate(lines) if line.strip()]
+    cut = written[_USUAL_MOST_LINES] if len(written) > _USUAL_MOST_LINES else len(lines)
+    return lines[:cut] + [line for line in dict.fromkeys(lines[cut:]) if _FIELD_NAMED.search(line.lower())]
 
 
 class _DayReader:
@@ -121,7 +131,7 @@ class _DayReader:
 
     def _read_field(self, name: str, line: Line) -> None:
         value = line.value
-        if not line.starts_with_price or self.names.at(value, 0):
+        if not starts_with_price(value) or self.names.at(value, 0):
             self._add_field(name, line.words, value, line.depth)
         elif name in self.fields:  # most likely a line of the day's bill
             self.entries.append(Entry(None, line.body, is_recap=True))

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from ..core import Memo
 from ..data import FIELDS, PLAN_FIELDS
-from .absence import starts_with_price
 from .vocabulary import (
     DETAIL_LABEL,
     FIELD_LABELS,
@@ -49,8 +48,8 @@ _DAY_NAME = re.compile(rf"\W*(?:day[ _-]?)?({DAY_NUMBER})(?![-/]\d)", re.IGNOREC
 
 _TIME = r"\d{1,2} (?: :\d\d (?:\ ?[AaPp]\.?[Mm]\.?)? | \ ?[AaPp][Mm] )"
 _LINE_START = re.compile(
-    rf"""(?P<indent>\s*)
-    (?P<bullet> (?: [^\w\s"“'(\[$*]+\ ? | \*\ + | \d{{1,2}}[.)]\ + | \  ){{0,6}} )      # "- ", "* ", "3. " or "## "
+    rf"""
+    (?P<bullet> \s* (?: [^\w\s"“'(\[$*]+\ ? | \*\ + | \d{{1,2}}[.)]\ + | \  ){{0,6}} )  # "- ", "* ", "3. " or "## "
     (?: \*{{0,2}} {_TIME} (?:\ ?[-–]\ ?{_TIME})? [*:]{{0,3}} (?:\ [-–—|])? \  )?        # "**9:00-10 AM** - "
     """,
     re.VERBOSE,
@@ -79,7 +78,6 @@ class Line:
     label: str | None
     words: str
     value: str  # empty if the line is only a label
-    starts_with_price: bool
 
     @property
     def is_bulleted(self) -> bool:
@@ -115,40 +113,52 @@ def has_later_label(text: str) -> bool:
     return text.count(":") > 1 and bool(_LATER_LABEL.search(text, text.index(":") + 1))
 
 
-def _split_lines(text: str) -> tuple[Line, ...]:
+def read_line(text: str) -> list[Line]:
     """One for each label that shares the line, and none for a blank line or a rule."""
     if not text.strip(" \t-*_=`"):
-        return ()
+        return []
     if has_later_label(text):
-        return tuple(_split_line(part.rstrip()) for part in _NEXT_LABEL.split(text))
-    return (_split_line(text.rstrip()),)
+        return [_line(part.rstrip()) for part in _NEXT_LABEL.split(text)]
+    return [_line(text.rstrip())]
 
 
-def _split_line(text: str) -> Line:
+def _line(text: str) -> Line:
     start = _LINE_START.match(text)
     assert start  # every part of the pattern is optional
-    indent, bullet = start.groups()
-    is_heading = bullet.startswith("#")
-    is_bulleted = bool(bullet.strip()) and not is_heading
+    depth, is_heading = _DEPTH_OF_BULLET[start["bullet"]]
     body = text[start.end() :]
-    label, words, value = split_label(body)
-    depth = 2 * len(indent.expandtabs(_TAB_WIDTH)) + is_bulleted
-    return Line(depth, is_heading, body, label, words, value, label in PLAN_FIELDS and starts_with_price(value))
+    return Line(depth, is_heading, body, *split_label(body))
 
 
-LINES = Memo(_split_lines)  # answers to one query repeat most of their lines
+def _depth_of_bullet(bullet: str) -> tuple[int, bool]:
+    """Of an indent and the marks after it, and whether they make a heading."""
+    marks = bullet.lstrip()
+    indent = len(bullet.removesuffix(marks).expandtabs(_TAB_WIDTH))
+    is_heading = marks.startswith("#")
+    return 2 * indent + (bool(marks) and not is_heading), is_heading
+
+
+_DEPTH_OF_BULLET = Memo(_depth_of_bullet)
 
 
 def split_label(body: str) -> tuple[str | None, str, str]:
     """The label, its words and the value."""
-    words, colon, value = _split_at_colon(body)
-    label = label_of(words) or (_qualified_field(words) if colon else None)
-    dash = _DASH.search(body, 0, LONGEST_LABEL) if label is None or " - " in words else None
-    if dash and (before_dash := label_of(body[: dash.start()])) in (*PLAN_FIELDS, GROUP):
-        label, words, value = before_dash, body[: dash.start()], body[dash.end() :]
+    words, colon, value = _split_at_colon(body) if "(" in body else body.partition(":")
+    label = label_of(words)
+    if label is None and colon:
+        label = _qualified_field(words)
+    if label is None or " - " in words:
+        label, words, value = _split_at_dash(body) or (label, words, value)
     if not colon and not value and (label == DETAIL or words.lstrip("*").startswith(("Stay in", "Check in"))):
         label = None  # a short sentence
     return label, words, _without_emphasis_of_label(words, value).strip()
+
+
+def _split_at_dash(body: str) -> tuple[str | None, str, str] | None:
+    dash = _DASH.search(body, 0, LONGEST_LABEL)
+    if dash and (label := label_of(body[: dash.start()])) in (*PLAN_FIELDS, GROUP):
+        return label, body[: dash.start()], body[dash.end() :]
+    return None
 
 
 def _qualified_field(words: str) -> str | None:
@@ -159,7 +169,7 @@ def _qualified_field(words: str) -> str | None:
 def _split_at_colon(body: str) -> tuple[str, str, str]:
     """At the first colon outside brackets, as in `Lunch (12:30): Café Anchor`."""
     words, colon, value = body.partition(":")
-    if "(" not in words or words.count("(") <= words.count(")"):
+    if words.count("(") <= words.count(")"):
         return words, colon, value
     end = body.find(":", body.find(")"))
     return (body[:end], ":", body[end + 1 :]) if end > 0 else (body, "", "")

@@ -57,6 +57,7 @@ _LEADS_TO_NAME = Memo(lambda word: bool(_BEFORE_A_NAME.fullmatch(word.lower())))
 _NOT_A_PLACE = re.compile(rf"{CUISINE}|{STATE}|Day \d+|F\d+|{NOT_A_PLACE}")
 _DATE = re.compile(DATE)
 _FOOD_AFTER = re.compile(rf" {FOOD}\b")  # Greek| food
+_IS_NO_PLACE = Memo(lambda words: bool(_NOT_A_PLACE.fullmatch(words)))
 _SENTENCE_OPENING = re.compile(SENTENCE_OPENING)
 _BEFORE_CITY = re.compile(r"""["”*]{0,3}(?:,| in) """)
 _SENTENCE_END = re.compile(r"[.;](?<=[a-z)\d_\0]{3}.) (?=[A-Z])")  # not the full stop of "St. Anchor"
@@ -178,7 +179,7 @@ def _names(line: str, names: Names, cities: Sequence[str]) -> Iterator[_Name]:
 
 
 def _is_no_place(run: re.Match[str]) -> bool:
-    if _NOT_A_PLACE.fullmatch(run[0]) or _DATE.match(run.string, run.start()):
+    if _IS_NO_PLACE[run[0]] or _DATE.match(run.string, run.start()):
         return True
     return bool(_FOOD_AFTER.match(run.string, run.end())) and not run.string.endswith(" at ", 0, run.start())
 

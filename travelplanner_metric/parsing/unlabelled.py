@@ -52,7 +52,7 @@ class UnlabelledPlaces:
             field_above = entry.field
 
     def _in_sentence(self, entry: Entry) -> list[tuple[str, Place]]:
-        if is_aside(entry.text) or (entry.is_recap and not _MEAL_AT.search(entry.text)):
+        if is_aside(entry.text) or (entry.is_recap and not _has_meal_at(entry.text)):
             return []
         found = list(mentions(entry.text, self._reader.names, self._reader.cities))
         if entry.is_recap:
@@ -75,7 +75,7 @@ class UnlabelledPlaces:
         return not any(name in value for value in chain(self._labelled.values(), earlier))
 
     def _in_detail(self, line: str, field: str | None) -> list[tuple[str, Place]]:
-        if field in MEALS and _MEAL_AT.search(line) and not is_aside(line):
+        if field in MEALS and _has_meal_at(line) and not is_aside(line):
             return [found for found in mentions(line, self._reader.names, self._reader.cities) if found[0] in MEALS]
         return self._on_its_own_line(line, field)
 
@@ -114,3 +114,7 @@ class UnlabelledPlaces:
             is_named = _NAME_OF_A_SIGHT.search(place.name) or (is_only_visit and not has_city)
             if self._reader.is_listed(place.name, KIND_OF_FIELD[field]) or (field == "attraction" and is_named):
                 yield field, place, section.title
+
+
+def _has_meal_at(line: str) -> bool:
+    return " at " in line and bool(_MEAL_AT.search(line))
