@@ -78,5 +78,5 @@ def _add_extras(result: dict[str, Any], summary: Summary) -> None:
         result["published"] = summary.published
     if scored.solutions:
         result["optimal"] = scored.result["optimal"]
-        for plan, digest in zip(result.get("plans", ()), scored.digests, strict=False):
-            plan["optimal_cost"] = scored.solutions[digest].cost
+        for position, plan in enumerate(result.get("plans", ())):
+            plan.update(scored.costs_to_compare(position))

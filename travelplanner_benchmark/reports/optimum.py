@@ -1,12 +1,20 @@
-"""How much the passing plans cost over the cheapest plan that passes."""
+"""How much the passing plans cost over the cheapest plan that passes.
 
-from collections.abc import Mapping, Sequence
+The optimum is that of the strict rules, so the plans are held to those too. The official ones can bill a plan for a
+place that it didn't book, and let it travel for nothing.
+"""
+
+from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any
 
 from tqdm import tqdm
 
+from travelplanner_metric.constraints import STRICT
 from travelplanner_metric.core import InputError, listed, warn
+from travelplanner_metric.inputs import Reading
+from travelplanner_metric.sandbox import ROW_ALONE
+from travelplanner_metric.scoring import judge_reading
 
 from ..solver import Solution, solve
 from .scored import Scored
@@ -16,20 +24,24 @@ _HALF_A_CENT = 0.005
 
 
 def add_optimum(runs: Sequence[Scored], *, within: str) -> None:
-    """Gives each run its `solutions`, and `optimal` in its result. The runs are on the same queries.
+    """Gives each run its `solutions` and `strict_costs`, and `optimal` in its result.
 
-    `within` is "reference" for each row's own information, or "database" for the tables that judged the plans.
+    Args:
+        runs: On the same queries.
+        within: "reference" for each row's own information, or "database" for the tables that judged the plans.
     """
     solutions = _solutions(runs, within)
     for scored in runs:
-        scored.solutions = solutions
-        scored.result["optimal"] = {"within": within, **_excess(scored, solutions)}
+        scored.solutions, scored.strict_costs = solutions, _strict_costs(scored)
+        scored.result["optimal"] = {"within": within, **_excess(scored)}
 
 
 def _solutions(runs: Sequence[Scored], within: str) -> dict[str, Solution]:
     scored = next((scored for scored in runs if scored.run), None)
     if scored is None or scored.run is None:
         raise InputError("--optimal needs the rows, which a saved result lacks. Give one of the runs as a submission.")
+    if within == "database" and scored.run.database is ROW_ALONE:
+        raise InputError("--optimal-within database needs tables to search. Name a --database, or use --optimal.")
     database = scored.run.database if within == "database" else "reference"
     solutions, unsolved = {}, []
     for digest in tqdm(scored.positions, desc="Solving", unit=" queries", delay=1, leave=False):
@@ -45,18 +57,29 @@ def _solutions(runs: Sequence[Scored], within: str) -> dict[str, Solution]:
     return solutions
 
 
-def _excess(scored: Scored, solutions: Mapping[str, Solution]) -> dict[str, Any]:
-    passing = [
-        (verdict.cost or 0, solutions[digest].cost)
-        for digest in scored.positions
-        for _, verdict, _ in scored.attempts(digest)
-        if verdict.passed
+def _strict_costs(scored: Scored) -> dict[int, float]:
+    passes = {at: outcome.verdict for at, outcome in enumerate(scored.outcomes) if outcome.verdict.passed}
+    if scored.rules != STRICT.name and passes:
+        if (run := scored.run) is None:
+            warn(
+                f"{scored.name} is a saved result, with no plans to price under the strict rules, so it is left out of "
+                "the comparison with the optimum. Give the submission itself, or save it with --rules strict."
+            )
+            return {}
+        passes = {at: judge_reading(Reading(run.plans[at]), run.queries[at], STRICT, run.database) for at in passes}
+    return {at: verdict.cost for at, verdict in passes.items() if verdict.passed and verdict.cost is not None}
+
+
+def _excess(scored: Scored) -> dict[str, Any]:
+    pairs = [
+        (cost, least)
+        for position, cost in scored.strict_costs.items()
+        if (least := scored.solutions[scored.digests[position]].cost)
     ]
-    pairs = [(cost, least) for cost, least in passing if least]
     shares = [cost / least - 1 for cost, least in pairs]
     return {
         "plans": len(pairs),
-        "left_out": len(passing) - len(pairs),
+        "left_out": sum(outcome.verdict.passed for outcome in scored.outcomes) - len(pairs),
         "at_optimum": sum(abs(cost - least) < _HALF_A_CENT for cost, least in pairs),
         "below_optimum": sum(least - cost >= _HALF_A_CENT for cost, least in pairs),
         "median_excess": median(shares) if pairs else None,

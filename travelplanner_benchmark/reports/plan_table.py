@@ -31,7 +31,8 @@ def plans_as_parquet(scored: Scored) -> bytes:
     rows = list(_rows(scored))
     # Stated, since a column of nulls would have no type, and tables of several runs could then not be joined.
     types = {"sample_id": pa.int64(), "attempt": pa.scalar(rows[0]["attempt"]).type, "days": pa.int64()}
-    types |= {"level": pa.string(), "cost": pa.float64(), "optimal_cost": pa.float64(), "reasons": pa.string()}
+    types |= dict.fromkeys(("level", "reasons"), pa.string())
+    types |= dict.fromkeys(("cost", "strict_cost", "optimal_cost"), pa.float64())
     schema = pa.schema([(name, types.get(name, pa.bool_())) for name in rows[0]])
     file = io.BytesIO()
     pq.write_table(pa.Table.from_pylist(rows, schema.with_metadata({"signature": scored.result["signature"]})), file)
@@ -47,7 +48,8 @@ def _attempts(scored: Scored) -> Sequence[int | str | None]:
 def _rows(scored: Scored) -> Iterator[dict[str, Any]]:
     """A check that wasn't asked for or wasn't judged is null."""
     names = constraint_titles(scored.result)
-    for (query, verdict, _), attempt, digest in zip(scored.outcomes, _attempts(scored), scored.digests, strict=True):
+    for position, attempt in enumerate(_attempts(scored)):
+        query, verdict, _ = scored.outcomes[position]
         checks = {**(verdict.commonsense or {}), **(verdict.hard or {})}
         yield {
             "sample_id": verdict.sample_id,
@@ -59,6 +61,6 @@ def _rows(scored: Scored) -> Iterator[dict[str, Any]]:
             **{name: checks.get(name) for name in names},
             "unverified": verdict.unverified,
             "cost": verdict.cost,
-            **({"optimal_cost": scored.solutions[digest].cost} if scored.solutions else {}),
+            **scored.costs_to_compare(position),
             "reasons": " | ".join(f"{name}: {printable(reason)}" for name, reason in verdict.reasons.items()),
         }

@@ -20,7 +20,9 @@ class Scored:
     run: Run | None = None  # a saved result has neither the plans nor the database
     answers: Sequence[object] = ()  # as submitted, before any text was parsed
     attempt_labels: Sequence[str | None] = ()  # what the submission calls each plan's attempt
-    solutions: Mapping[str, "Solution"] = field(default_factory=dict)  # by digest, if the optimum was asked for
+    # If the optimum was asked for: each query's by its digest, and by position the final passes that pass strict too.
+    solutions: Mapping[str, "Solution"] = field(default_factory=dict)
+    strict_costs: Mapping[int, float] = field(default_factory=dict)
 
     @cached_property
     def signature(self) -> dict[str, str]:
@@ -61,6 +63,13 @@ class Scored:
 
     def attempts(self, digest: str) -> list[Outcome]:
         return [self.outcomes[position] for position in self.positions[digest]]
+
+    def costs_to_compare(self, position: int) -> dict[str, float | None]:
+        """A plan's and the optimum, both under the strict rules. Empty if the optimum wasn't asked for."""
+        if not self.solutions:
+            return {}
+        optimum = self.solutions[self.digests[position]]
+        return {"strict_cost": self.strict_costs.get(position), "optimal_cost": optimum.cost}
 
     @property
     def has_attempts(self) -> bool:

@@ -71,14 +71,14 @@ def optimum_table(runs: Sequence[Scored]) -> Table:
         shares = [optimal["median_excess"], optimal["mean_excess"]]
         costs = [optimal["mean_cost"], optimal["mean_optimal_cost"]]
         return [
-            str(optimal["plans"]),
+            *(str(optimal[key]) for key in ("plans", "left_out")),
             *("-" if share is None else f"{points(share)}%" for share in shares),
             *("-" if cost is None else f"${cost:,.0f}" for cost in costs),
             *(str(optimal[key]) for key in ("at_optimum", "below_optimum")),
         ]
 
-    labels = ["Plans compared", "Median over the optimum", "Mean over the optimum", "Mean cost", "Mean optimum"]
-    labels += ["Plans at the optimum", "Plans below it"]
+    labels = ["Plans compared", "Plans left out", "Median over the optimum", "Mean over the optimum"]
+    labels += ["Mean cost", "Mean optimum", "Plans at the optimum", "Plans below it"]
     columns = [column(run.result["optimal"]) for run in runs if "optimal" in run.result]
     rows = list(map(list, zip(labels, *columns, strict=True))) if columns else []
     return Table("Cost of the passing plans", ["", *(run.name for run in runs)], rows, "l" + "r" * len(runs))

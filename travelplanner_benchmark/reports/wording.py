@@ -120,7 +120,7 @@ def optimum_note(run: Scored) -> str:
         scope = "the row's reference information. A plan that books something else can cost less"
     else:
         scope = "the database"
-    prices = f" The {run.rules} rules can price a plan otherwise: --rules strict compares like with like."
+    prices = " The plans are priced by the strict rules too, and one that fails those is left out."
     return f"The optimum is the cheapest strict pass within {scope}.{prices * (run.rules != 'strict')}"
 
 

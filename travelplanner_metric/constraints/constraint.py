@@ -14,7 +14,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_]*")
 # These stand beside the constraints' names, in reasons, in a reward's weights and in tables of plans.
 _RESERVED = re.compile(
     r"delivery(_rate)?|\w+_pass_rate|dense|id|sample_id|attempt|level|days|passed|delivered|unverified|cost|reasons"
-    r"|pass|fail|unjudged|optimal_cost"
+    r"|pass|fail|unjudged|strict_cost|optimal_cost"
 )
 
 

@@ -196,7 +196,7 @@ def test_the_solvers_plan_stands_beside_a_failed_one(report, example, sample_row
     assert missing.locator(".solution .day").count() == 7
     assert passed.locator(".solution").count() == 0
     assert "over the optimum of $" in words(passed.locator(".cost"))
-    assert "Plans compared 4" in words(page.locator("#optimum"))
+    assert "Plans compared 3 Plans left out 1" in words(page.locator("#optimum"))
 
 
 def test_the_page_carries_every_warning_of_the_terminal(cli, show, solutions, example, tmp_path):

@@ -114,10 +114,10 @@ def test_optimal_compares_only_the_passing_plans(cli, example, sample_rows, tmp_
     flags = ["--optimal", "--details", "--json", "--plans", tmp_path / "plans.csv"]
     result = json.loads(cli("score", example, *SAMPLE, *flags)[1])
     least = [solve(row).cost for row in sample_rows["validation"]]
-    shares = [result["plans"][at]["cost"] / least[at] - 1 for at in (0, 5, 6, 7)]
+    shares = [result["plans"][at]["cost"] / least[at] - 1 for at in (0, 5, 6)]  # 7 passes, but not strict
     assert [plan["optimal_cost"] for plan in result["plans"]] == least
     assert [float(row["optimal_cost"]) for row in read_csv(tmp_path / "plans.csv")] == least
-    assert (result["optimal"]["plans"], result["optimal"]["median_excess"]) == (4, statistics.median(shares))
+    assert (result["optimal"]["plans"], result["optimal"]["median_excess"]) == (3, statistics.median(shares))
     assert re.search(
         rf"Mean over the optimum +\{statistics.fmean(shares):+.1%}", cli("score", example, *SAMPLE, "--optimal")[1]
     )
@@ -133,17 +133,50 @@ def test_the_solvers_own_plans_are_at_the_optimum(cli, compared, save, example, 
     assert "needs the rows" in cli("compare", *[save(example, "--details")] * 2, "--optimal")[2]
 
 
+def test_a_plan_is_priced_as_the_optimum_is(cli, show, sample_rows, tmp_path):
+    best = solve(sample_rows["validation"][0])
+    free, misbilled = ([dict(day) for day in best.plan] for _ in range(2))
+    free[0]["transportation"] = f"Drive, {free[0]['current_city']}"
+    misbilled[0]["dinner"] = "The Anchor Kitchen, Tansy Ferry"  # $40, and officially the $52 of its Annex
+    records = [{"idx": 1, "attempt": at, "plan": plan} for at, plan in enumerate([free, misbilled, best.plan], 1)]
+    flags = ["--subset", "--details", "--json", "--optimal", "--report", tmp_path / "page.html"]
+    result = json.loads(cli("score", write_jsonl(tmp_path / "run.jsonl", records), *SAMPLE, *flags)[1])
+    assert result[FINAL] == 1 and result["plans"][0]["cost"] < best.cost == 208
+    assert [plan["strict_cost"] for plan in result["plans"]] == [None, 248, 208]
+    keys = ("plans", "left_out", "at_optimum", "below_optimum", "mean_cost")
+    assert [result["optimal"][key] for key in keys] == [2, 1, 1, 0, 228]
+
+    page = show(tmp_path / "page.html")
+    page.locator(".query > summary").click()
+    assert page.locator(".cost .note").all_inner_texts() == [
+        "Only a strict pass is compared with the optimum of $208.",
+        "The strict rules price it at $248. That is $40 (19.2%) over the optimum of $208.",
+        "That is the optimum.",
+    ]
+
+
+def test_the_optimum_needs_plans_to_price_and_tables_to_search(cli, save, example):
+    _, out, err = cli("compare", save(example, "--details"), example, *SAMPLE, "--optimal", "--json")
+    assert [[run["optimal"][key] for key in ("plans", "left_out")] for run in json.loads(out)["runs"]] == [
+        [0, 4],
+        [3, 1],
+    ]
+    assert "no plans to price" in err
+    status, _, err = cli("score", example, *SAMPLE, "--database", "reference", "--optimal-within", "database")
+    assert (status, "needs tables to search" in err) == (2, True)
+
+
 def test_a_passing_plan_for_a_query_with_no_optimum_is_left_out(cli, source, example):
     rows = read_csv(source / "validation.csv")
     rows[0]["reference_information"] = "[]"
     write_csv(source / "validation.csv", rows)
     _, out, err = cli("score", example, "--source", source, "--database", source, "--optimal", "--json")
-    assert [json.loads(out)["optimal"][key] for key in ("plans", "left_out")] == [3, 1]
+    assert [json.loads(out)["optimal"][key] for key in ("plans", "left_out")] == [2, 2]
     assert "no plan for 1 of the queries (1)" in err
     _, out, _ = cli(
         "score", example, "--source", source, "--database", source, "--optimal-within", "database", "--json"
     )
-    assert [json.loads(out)["optimal"][key] for key in ("plans", "left_out")] == [4, 0]
+    assert [json.loads(out)["optimal"][key] for key in ("plans", "left_out")] == [3, 1]
 
 
 def test_the_optimum_of_the_train_split_is_the_known_one(cli, real_data, real_rows, real_database, tmp_path):

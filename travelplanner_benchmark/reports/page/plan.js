@@ -74,16 +74,18 @@ function sides(plan, query) {
   return node;
 }
 
-function overOptimum(cost, least) {
-  const gap = cost - least;
-  if (Math.abs(gap) < 0.005) return note("That is the optimum.");
+function overOptimum({ cost, strictCost }, least) {
+  if (strictCost === null) return note(`Only a strict pass is compared with the optimum of ${money(least)}.`);
+  const priced = strictCost !== cost && `The strict rules price it at ${money(strictCost)}. `;
+  const gap = strictCost - least;
+  if (Math.abs(gap) < 0.005) return note(priced, "That is the optimum.");
   const share = `${Math.abs((100 * gap) / least).toFixed(1)}%`;
-  return note(`That is ${money(Math.abs(gap))} (${share}) ${gap > 0 ? "over" : "under"} the optimum of ${money(least)}.`);
+  return note(priced, `That is ${money(Math.abs(gap))} (${share}) ${gap > 0 ? "over" : "under"} the optimum of ${money(least)}.`);
 }
 
 function cost(plan, query) {
   if (!plan.judged) return note(`No cost or hard checks: they need ${data.gates} to pass.`);
-  const optimum = plan.passed && query.solution?.cost > 0 && overOptimum(plan.cost, query.solution.cost);
+  const optimum = plan.passed && query.solution?.cost > 0 && overOptimum(plan, query.solution.cost);
   if (!plan.charges) return [element("p", "", `Cost: ${money(plan.cost)}`), optimum];
   const { budget } = query;
   const over = plan.cost - budget;
