@@ -1,6 +1,7 @@
 """`travelplanner compare`"""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> None:
     paths = [arguments.baseline, *arguments.others]
     if paths.count("-") > 1:
         raise InputError("Standard input can be read only once. Give the other runs as files.")
-    with recorded_warnings() as warnings:
+    with recorded_warnings(dict(zip(paths, _short_paths(paths), strict=True))) as warnings:
         protect_inputs(arguments, reads=paths)
         runs = [_load(path, name, arguments) for path, name in zip(paths, _names(paths), strict=True)]
         _warn_of_unused_flags(runs, arguments)
@@ -50,10 +51,18 @@ def run(arguments: Namespace) -> None:
 
 def _names(paths: Sequence[str]) -> list[str]:
     """The shortest way to tell the runs apart."""
-    for names in (list(map(name_of, paths)), [Path(path).parent.name for path in paths], list(paths)):
+    for names in (list(map(name_of, paths)), [Path(path).parent.name for path in paths], _short_paths(paths)):
         if all(names) and len(set(names)) == len(paths):
             return names
     return [f"{name_of(path)} ({number})" for number, path in enumerate(paths, 1)]
+
+
+def _short_paths(paths: Sequence[str]) -> list[str]:
+    """Full paths lose the folders that they all share."""
+    folders = [Path(path).parent for path in paths if os.path.isabs(path)]
+    if len({folder.anchor for folder in folders}) != 1:  # none, or on several drives
+        return list(paths)
+    return [os.path.relpath(path, os.path.commonpath(folders)) if os.path.isabs(path) else path for path in paths]
 
 
 def _load(path: str, name: str, arguments: Namespace) -> Scored:

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from travelplanner_metric.core import write_atomically
+from travelplanner_metric.core import InputError, write_atomically
 from travelplanner_metric.scoring import Run, result_of
 
 from ..reports import (
@@ -15,6 +15,7 @@ from ..reports import (
     plans_as_csv,
     plans_as_parquet,
     recorded_warnings,
+    result_in,
 )
 from . import options
 from .destinations import protect_inputs
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> None:
     plans_format = arguments.plans and plan_table_format(arguments.plans)
     with recorded_warnings() as warnings:
         protect_inputs(arguments, reads=[arguments.submission])
-        submission = load_submission(arguments.submission, arguments, labelled=True)
+        submission = _load(arguments.submission, arguments)
         judged = judge_submission(submission, arguments)
         if arguments.format == "json" and not any(getattr(arguments, flag) for flag in _NEED_A_SUMMARY):
             print(_as_json(submission, judged, arguments.details), end="")  # without the intervals, and so NumPy
@@ -58,6 +59,15 @@ def run(arguments: Namespace) -> None:
             "json": lambda: _as_json(submission, judged, arguments.details, summary),
         }
         write_reports(summary, arguments, own_formats, TABLE_EXTENSIONS)
+
+
+def _load(path: str, arguments: Namespace) -> Submission:
+    try:
+        return load_submission(path, arguments, labelled=True)
+    except InputError:
+        if result_in(path) is None:
+            raise
+    raise InputError(f"{path} is a saved result, with no plans to judge. Give the submission, or use `compare`.")
 
 
 def _as_json(submission: Submission, judged: Run, details: bool, summary: Summary | None = None) -> str:

@@ -9,7 +9,7 @@ from .exports import as_csv, as_latex, as_markdown
 from .page import render_page
 from .plan_table import plan_table_format, plans_as_csv, plans_as_parquet
 from .published import published_beside
-from .saved import read_saved
+from .saved import read_saved, result_in
 from .scored import Scored, scored_run
 from .summary import Summary, recorded_warnings
 from .terminal import format_comparison, format_result
@@ -31,5 +31,6 @@ __all__ = [
     "read_saved",
     "recorded_warnings",
     "render_page",
+    "result_in",
     "scored_run",
 ]

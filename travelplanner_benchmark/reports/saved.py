@@ -30,14 +30,19 @@ class _SavedQuery(NamedTuple):
     days: int
 
 
-def read_saved(path: str, name: str, *, choose: Callable[[_Rows], _Rows] = list) -> Scored | None:
-    """None if the file isn't a result, and so may be a submission. `choose` picks rows by `level` and `days`."""
+def result_in(path: str) -> dict[str, Any] | None:
+    """The file's JSON, unchecked, if it looks like a result."""
     file = Path(path).expanduser()
     try:
         saved = json.loads(file.read_bytes()) if path != "-" and file.is_file() else None
     except (ValueError, RecursionError):
         return None
-    if not isinstance(saved, dict) or "signature" not in saved or "counts" not in saved:
+    return saved if isinstance(saved, dict) and "signature" in saved and "counts" in saved else None
+
+
+def read_saved(path: str, name: str, *, choose: Callable[[_Rows], _Rows] = list) -> Scored | None:
+    """None if the file isn't a result, and so may be a submission. `choose` picks rows by `level` and `days`."""
+    if (saved := result_in(path)) is None:
         return None
     if "plans" not in saved or "queries" not in saved:
         raise InputError(f"{path} is a result without details, so its plans can't be paired. {_WAY_OUT}")

@@ -1,11 +1,15 @@
 """What a report is made from, whatever its format."""
 
+import os
+import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from .scored import Scored
+
+_START_OF_A_FULL_PATH = re.compile(r"""(?<![^\s("'])(?=/|[A-Za-z]:\\)""")
 
 
 class Summary(NamedTuple):
@@ -25,14 +29,20 @@ class Summary(NamedTuple):
 
 
 @contextmanager
-def recorded_warnings() -> Iterator[list[str]]:
-    """A list that gains each warning once, as it is shown. Whoever reads a report never saw the terminal."""
+def recorded_warnings(short_paths: Mapping[str, str] | None = None) -> Iterator[list[str]]:
+    """A list that gains each warning once, as it is shown. Whoever reads a report never saw the terminal.
+
+    A report gets shared, so full paths lose their folders, or become what `short_paths` has for them.
+    """
     recorded: list[str] = []
     show = warnings.showwarning
 
     def record_and_show(message: Warning | str, *where: Any, **options: Any) -> None:
-        if str(message) not in recorded:
-            recorded.append(str(message))
+        text = str(message)
+        for path, short in (short_paths or {}).items():
+            text = text.replace(path, short)
+        if (text := "".join(map(_without_folder, _START_OF_A_FULL_PATH.split(text)))) not in recorded:
+            recorded.append(text)
         show(message, *where, **options)
 
     warnings.showwarning = record_and_show
@@ -40,3 +50,9 @@ def recorded_warnings() -> Iterator[list[str]]:
         yield recorded
     finally:
         warnings.showwarning = show
+
+
+def _without_folder(text: str) -> str:
+    """A name may hold spaces, so only the disk can tell where the folder ends."""
+    ends = [found.end() for found in re.finditer(r"[/\\](?=[^\s.,)]|\.\w)", text)] if os.path.isabs(text) else []
+    return text[max((end for end in ends if os.path.isdir(text[:end])), default=0) :]

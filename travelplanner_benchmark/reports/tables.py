@@ -16,6 +16,7 @@ from .wording import (
     p_value,
     percent,
     points,
+    queries_of,
     signed_span,
     span,
 )
@@ -55,8 +56,7 @@ def paper_table(summary: Summary) -> Table:
     if not (published := summary.published):
         rows = [[run.name, *rates(run.result)] for run in summary.runs]
         first = summary.runs[0]
-        part = f" on {first.subset} queries" if first.subset else ""
-        title = f"Rates (%) under the {first.rules} rules{part}; CS is commonsense"
+        title = f"Rates (%) under the {first.rules} rules on {queries_of(first)}; CS is commonsense"
         return Table(title, ["Run", *_SHORT_RATE_TITLES], rows, "lrrrrrr")
     rows = [[run.name, "-", *rates(run.result), f"here, {run.rules} rules"] for run in summary.runs]
     rows += [[each["name"], each["mode"] or "-", *rates(each), each["source"]] for each in published["results"]]

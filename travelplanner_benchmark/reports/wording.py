@@ -58,6 +58,16 @@ def query_label(sample_id: int | None, digest: str) -> str:
     return digest[:8] if sample_id is None else str(sample_id)
 
 
+def queries_of(run: Scored) -> str:
+    """Such as "the validation split" or "20 of 180 queries (hard; 7-day)". A caption is read without the signature."""
+    name, breakdown = run.signature["queries"], run.result["breakdown"]
+    noun = "generated queries" if "generated" in name else "queries"
+    if run.subset:
+        lengths = ", ".join(f"{days}-day" for days in breakdown["by_days"])
+        return f"{run.subset} {noun} ({', '.join(breakdown['by_level'])}; {lengths})"
+    return f"the {name} split" if name in ("train", "validation") else f"{len(run.positions)} {noun}"
+
+
 def constraints_of(result: dict[str, Any]) -> list[dict[str, Any]]:
     """In the paper's order, with a user's own at the end of their group."""
 

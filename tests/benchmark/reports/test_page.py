@@ -205,7 +205,8 @@ def test_the_page_carries_every_warning_of_the_terminal(cli, show, solutions, ex
     run, flags = write_jsonl(tmp_path / "run.jsonl", records), ["--source", "sample", "--database", "reference"]
     for command in (["score", run], ["compare", example, run]):
         _, _, err = cli(*command, *flags, "--report", tmp_path / "page.html", "--output", tmp_path / "tables.md")
-        said = [line.replace("warning:", "Warning:") for line in err.splitlines() if line.startswith("warning:")]
+        lines = err.replace(f"{tmp_path}/", "").splitlines()
+        said = [line.replace("warning:", "Warning:") for line in lines if line.startswith("warning:")]
         assert len(said) >= 2
         assert show(tmp_path / "page.html").locator(".warning").all_inner_texts() == said
         assert (tmp_path / "tables.md").read_text().count("- Warning:") == len(said)
@@ -213,7 +214,9 @@ def test_the_page_carries_every_warning_of_the_terminal(cli, show, solutions, ex
 
 def test_a_failure_that_an_unofficial_table_decided_says_so(cli, show, real_data, real_rows, real_database, tmp_path):
     plans = [solve(row).plan for row in real_rows["validation"][:2]]
-    plans[0][0]["transportation"] = f"Flight Number: F0000000, {plans[0][0]['current_city']}"
+    best = write_jsonl(tmp_path / "best.jsonl", [{"idx": at, "plan": plan} for at, plan in enumerate(plans, 1)])
+    for day in plans[0][::2]:
+        day["transportation"] = f"Flight Number: F0000000, {day['current_city']}"
     plans[1][1]["lunch"] = f"Nowhere Diner, {plans[1][1]['current_city']}"
     run = write_jsonl(tmp_path / "run.jsonl", [{"idx": at, "plan": plan} for at, plan in enumerate(plans, 1)])
     flags = ["--subset", "--source", real_data / "travelplanner", "--database", real_database, "--details"]
@@ -222,6 +225,8 @@ def test_a_failure_that_an_unofficial_table_decided_says_so(cli, show, real_data
     assert "Not the official table" in words(page.locator("header"))
     assert "Not the official table: flights." in words(opened(page, 0))
     assert "official" not in words(opened(page, 1))
+    cli("compare", best, run, *flags, "--report", tmp_path / "both.html")
+    assert "On 1 of the 2 queries lost, B fails only by" in words(show(tmp_path / "both.html").locator(".comparison"))
     cli("compare", tmp_path / "saved.json", tmp_path / "saved.json", "--report", tmp_path / "saved.html")
     assert "not the official ones: flights" in words(show(tmp_path / "saved.html").locator("header"))
 

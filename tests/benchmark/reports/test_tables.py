@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from support import read_csv, read_jsonl, write_csv, write_jsonl
 
-from travelplanner_benchmark import solve
+from travelplanner_benchmark import generate, solve
 
 SAMPLE = ("--source", "sample")
 FINAL = "final_pass_rate"
@@ -108,6 +108,38 @@ def test_level_and_days_choose_from_saved_results_too(compared, save, example, b
         assert (result["comparisons"], result["warnings"]) == (expected["comparisons"], [])
         assert result["runs"][0]["counts"] == expected["runs"][0]["counts"]
         assert "|n:2|" in result["runs"][0]["signature"] and "subset:2of9" in result["runs"][0]["signature"]
+
+
+def test_shared_files_name_no_local_folder(cli, source, example, tmp_path):
+    home = tmp_path / "Jo Private"
+    runs = [home / name / "out" / "run.jsonl" for name in ("first", "second")]
+    for run in runs:
+        run.parent.mkdir(parents=True)
+        write_jsonl(run, read_jsonl(example)[:2])
+    tables = source.rename(home / "tables")
+    next(tables.rglob("*Flights*.csv")).unlink()
+    flags = ["--source", tables, "--database", tables, "--report", tmp_path / "page.html", "--format", "latex"]
+    for command, name in ((["score", runs[1]], "run.jsonl"), (["compare", *runs], "second/out/run.jsonl")):
+        _, out, err = cli(*command, *flags)
+        assert f"{runs[1]} has no plan" in err and f"The database with {tables}" in err
+        assert f"Warning: {name} has no plan" in out and "The database with" in out
+        assert "Private" not in out + (tmp_path / "page.html").read_text()
+
+
+def test_a_caption_names_the_queries(cli, real_data, real_database, tmp_path):
+    def caption(*flags):
+        run = write_jsonl(tmp_path / "run.jsonl", [{"idx": 1, "plan": None}])
+        return re.search("rules on (.*); CS", cli("score", run, *flags, "--layout", "paper")[1])[1]
+
+    assert caption(*SAMPLE, "--level", "easy", "--days", "3,7") == "2 of 9 queries (easy; 3-day, 7-day)"
+    assert caption("--source", generate(3, source="sample", output=tmp_path / "set")) == "3 generated queries"
+    real = "--source", real_data / "travelplanner", "--database", real_database
+    assert caption(*real, "--split", "train") == "the train split"
+
+
+def test_a_result_is_not_taken_for_a_submission(cli, save, example):
+    status, _, err = cli("score", save(example, "--details"), *SAMPLE)
+    assert (status, "is a saved result" in err, "--field" in err) == (2, True, False)
 
 
 def test_optimal_compares_only_the_passing_plans(cli, example, sample_rows, tmp_path):

@@ -60,6 +60,20 @@ def other_table_note(faults: Iterable[Fault], scored: Scored) -> str | None:
     return None
 
 
+def decided_by_other_tables(queries: Iterable[dict[str, Any]], loser: Scored) -> int:
+    """Of the queries that a run lost, how many have a plan of its that the official tables might pass."""
+    return sum(
+        any(_rests_on_other_tables(faults_of(loser, at), loser) for at in loser.positions[query["digest"]])
+        for query in (queries if loser.unofficial_tables else ())
+    )
+
+
+def _rests_on_other_tables(faults: Iterable[Fault], scored: Scored) -> bool:
+    """Whether the plan fails, and only by look-ups in tables that aren't the official ones."""
+    causes = {(fault.check, _table_of(fault.failure)) for fault in faults if fault.is_scored}
+    return bool(causes) and causes <= {("within_sandbox", table) for table in scored.unofficial_tables}
+
+
 def _table_of(failure: Failure) -> str | None:
     if failure.field == "transportation":
         return FLIGHTS if isinstance(failure.value, str) and "flight number" in failure.value.lower() else DISTANCES

@@ -13,6 +13,7 @@ from travelplanner_metric.scoring import Outcome, in_level_order, tally
 from .. import tables, wording
 from ..summary import Summary
 from ..terminal import episode_lines
+from .faults import decided_by_other_tables
 from .other_rules import under_each_rules
 from .plan_data import page_data
 
@@ -49,6 +50,7 @@ def render_page(summary: Summary) -> str:
         script=Markup(script),
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         version=__version__,
+        decided_by_other_tables=decided_by_other_tables,
         episode_lines=episode_lines,
         tables=tables,
         w=wording,
