@@ -13,7 +13,9 @@ from inspect_ai.model import (
     get_model,
     get_model_info,
 )
-from inspect_ai.model._generate_config import active_generate_config  # the task's and the user's, merged
+
+# Nothing public tells the task's default limit from the user's: a model's own config lacks what `eval` was given.
+from inspect_ai.model._generate_config import active_generate_config
 from inspect_ai.solver import TaskState
 from inspect_ai.tool import ToolInfo
 

@@ -153,7 +153,7 @@ class Episode:
         """`notes_to_come` is None in the text protocol, which has no parallel calls."""
         if self.done:  # one reply can hold several calls
             return Step(action.text, action.name, "The episode has already ended.", "invalid_action")
-        result = self._stop(action) or self._carry_out(action, notes_to_come)
+        result = self._stop(action, notes_to_come is not None) or self._carry_out(action, notes_to_come)
         if result.outcome == "ok":
             self._failures.clear()
         # A missing table is no fault of the agent's, and a parallel note fails before it can read why the last did.
@@ -164,10 +164,12 @@ class Episode:
             self.ending = "step_limit"
         return self.steps[-1]
 
-    def _stop(self, action: Action) -> Result | None:
+    def _stop(self, action: Action, is_call: bool) -> Result | None:
         if self._mode == "sole-planning":  # there, failed enquiries lead to a reflection instead
             return None
-        if [step.action for step in self.steps[-2:]] == [action.text, action.text]:
+        is_third = [step.action for step in self.steps[-2:]] == [action.text, action.text]
+        # Parallel searches can be stored under one description, and each of those notes stores another result.
+        if is_third and not (is_call and _is_note(action) and self._unstored and self.steps[-1].outcome == "ok"):
             self.ending = "loop"
             return Result("The same action came three times in a row, so the episode ends.", "stop_repeated")
         if self._failures[action.name] >= _MAX_FAILURES:

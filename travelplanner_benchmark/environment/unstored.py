@@ -4,14 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# What a description may call each search's result.
-_TOPICS = {
-    "FlightSearch": "flight",
-    "GoogleDistanceMatrix": r"driv|taxi|road|distance|\bcar\b",
-    "RestaurantSearch": "restaurant",
-    "AttractionSearch": "attraction",
-    "AccommodationSearch": "accommodation",
-}
+from travelplanner_metric.data import TAXI
+
+# What a description may call a result. The first such word counts: "Hotels near the sights" is about hotels.
+_TOPIC = re.compile(
+    r"""\b(?:
+      (?P<FlightSearch>flight|fly)
+    | (?P<taxi>taxi|cabs?\b)
+    | (?P<driving>driv|cars?\b)
+    | (?P<RestaurantSearch>restaurant|dining|food|meal|eat(?:ing|eries)?\b)
+    | (?P<AttractionSearch>attraction|sight|activit|things\ to)
+    | (?P<AccommodationSearch>accommodation|hotel|lodging|stay|room)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Found(NamedTuple):
@@ -35,7 +41,12 @@ class Found(NamedTuple):
         return self._has_topic(description) + self._has_cities(description) + len(mentioned), len("".join(mentioned))
 
     def _has_topic(self, description: str) -> bool:
-        return bool(re.search(_TOPICS[self.tool], description, re.IGNORECASE))
+        topic = first.lastgroup if (first := _TOPIC.search(description)) else None
+        if self.tool != "GoogleDistanceMatrix":
+            return topic == self.tool
+        if topic is None:
+            return bool(re.search("road|distance", description, re.IGNORECASE))  # by either mode
+        return topic == ("taxi" if self.arguments[2] == TAXI else "driving")
 
     def _has_cities(self, description: str) -> bool:
         """In order, which tells the way out from the way back."""

@@ -56,6 +56,27 @@ def test_a_note_gets_the_search_that_it_names(episode, order, one_by_one):
     assert contents(episode) == [episode.steps[position].observation for position in order]
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (4, 3, 2, 1, 0), (3, 2), (1,)])
+def test_a_note_is_about_the_first_thing_that_it_mentions(episode, order):
+    searches = {
+        "Cab from Quillhaven to Vexley": ("GoogleDistanceMatrix", OUT),
+        "Driving from Quillhaven to Vexley": ("GoogleDistanceMatrix", {**OUT, "mode": "self-driving"}),
+        "Food in Vexley": ("RestaurantSearch", {"city": "Vexley"}),
+        "Where to stay in Vexley, near restaurants": ("AccommodationSearch", {"city": "Vexley"}),
+        "Things to do": ("AttractionSearch", {"city": "Vexley"}),
+    }
+    found = episode.call_all(searches.values())
+    episode.call_all(notes(*(list(searches)[position] for position in order)))
+    assert contents(episode) == [found[position].observation for position in order]
+
+
+def test_notes_with_one_description_are_a_loop_only_once_they_store_nothing(episode):
+    found = episode.call_all(SEARCHES.values())
+    episode.call_all(notes(*["Results"] * 5))
+    assert (contents(episode), episode.done) == (observations(found), False)
+    assert episode.call(*notes("Results")[0]).outcome == "stop_repeated"
+
+
 def test_notes_that_cant_be_placed_get_an_error_that_can_be_acted_on(episode):
     found = episode.call_all(SEARCHES.values())
     refused = episode.call_all(notes(*"abcd"))
