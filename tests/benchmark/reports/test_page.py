@@ -199,6 +199,28 @@ def test_the_solvers_plan_stands_beside_a_failed_one(report, example, sample_row
     assert "Plans compared 3 Plans left out 1" in words(page.locator("#optimum"))
 
 
+def test_a_plan_is_priced_as_the_optimum_is(cli, show, sample_rows, tmp_path):
+    best = solve(sample_rows["validation"][0])
+    free, misbilled = ([dict(day) for day in best.plan] for _ in range(2))
+    free[0]["transportation"] = f"Drive, {free[0]['current_city']}"
+    misbilled[0]["dinner"] = "The Anchor Kitchen, Tansy Ferry"  # $40, and officially the $52 of its Annex
+    records = [{"idx": 1, "attempt": at, "plan": plan} for at, plan in enumerate([free, misbilled, best.plan], 1)]
+    flags = ["--subset", "--details", "--json", "--optimal", "--report", tmp_path / "page.html"]
+    result = json.loads(cli("score", write_jsonl(tmp_path / "run.jsonl", records), "--source", "sample", *flags)[1])
+    assert result["final_pass_rate"] == 1 and result["plans"][0]["cost"] < best.cost == 208
+    assert [plan["strict_cost"] for plan in result["plans"]] == [None, 248, 208]
+    keys = ("plans", "left_out", "at_optimum", "below_optimum", "mean_cost")
+    assert [result["optimal"][key] for key in keys] == [2, 1, 1, 0, 228]
+
+    page = show(tmp_path / "page.html")
+    page.locator(".query > summary").click()
+    assert page.locator(".cost .note").all_inner_texts() == [
+        "Only a strict pass is compared with the optimum of $208.",
+        "The strict rules price it at $248. That is $40 (19.2%) over the optimum of $208.",
+        "That is the optimum.",
+    ]
+
+
 def test_the_page_carries_every_warning_of_the_terminal(cli, show, solutions, example, tmp_path):
     records = [{"idx": at, "plan": plan} for at, plan in enumerate(solutions["validation"][:-1], 1)]
     records[0]["plan"][0]["dinner"] = "Cafe, Elsewhere"

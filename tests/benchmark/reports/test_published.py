@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from support import edit_cell, write_jsonl
@@ -66,9 +67,11 @@ def test_published_rows_fit_both_layouts_of_the_csv(cli, real, run):
     assert [rows("--layout", "paper")[-1][rate] for rate in RATES] == [*[""] * 5, "0.444"]
 
 
-def test_the_page_has_them_too(cli, show, real, run, tmp_path):
+def test_the_page_has_them_too(cli, real, run, tmp_path):
     cli("score", run, *real, "--published", "--report", tmp_path / "page.html")
-    section = " ".join(show(tmp_path / "page.html").locator("#published").inner_text().split())
+    section = " ".join(
+        re.sub("<.*?>", " ", (tmp_path / "page.html").read_text().partition('id="published"')[2]).split()
+    )
     assert "GPT-4-Turbo, Direct sole-planning 100.0 80.4 17.2 47.1 22.2 4.4 arXiv 2402.01622" in section
     assert "GPT-4 as the converter" in section
 
