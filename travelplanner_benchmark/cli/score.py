@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     plans_format = arguments.plans and plan_table_format(arguments.plans)
-    with recorded_warnings() as warnings:
+    with recorded_warnings(short_paths={}) as warnings:
         protect_inputs(arguments, reads=[arguments.submission])
         submission = _load(arguments.submission, arguments)
         judged = judge_submission(submission, arguments)

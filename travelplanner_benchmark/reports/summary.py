@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from .scored import Scored
 
-_START_OF_A_FULL_PATH = re.compile(r"""(?<![^\s("'])(?=/|[A-Za-z]:\\)""")
+_START_OF_A_FULL_PATH = re.compile(r"""(?<![^\s("'])(?=/[\w.]|[A-Za-z]:\\)""")  # "with /home/jo/run.jsonl"
+_BEFORE_A_NAME = re.compile(r"[/\\](?=\.?[^\s.,)])")  # so not the slash that ends "the folder /data/tables/."
 
 
 class Summary(NamedTuple):
@@ -29,7 +30,7 @@ class Summary(NamedTuple):
 
 
 @contextmanager
-def recorded_warnings(short_paths: Mapping[str, str] | None = None) -> Iterator[list[str]]:
+def recorded_warnings(short_paths: Mapping[str, str]) -> Iterator[list[str]]:
     """A list that gains each warning once, as it is shown. Whoever reads a report never saw the terminal.
 
     A report gets shared, so full paths lose their folders, or become what `short_paths` has for them.
@@ -39,9 +40,10 @@ def recorded_warnings(short_paths: Mapping[str, str] | None = None) -> Iterator[
 
     def record_and_show(message: Warning | str, *where: Any, **options: Any) -> None:
         text = str(message)
-        for path, short in (short_paths or {}).items():
+        for path, short in short_paths.items():
             text = text.replace(path, short)
-        if (text := "".join(map(_without_folder, _START_OF_A_FULL_PATH.split(text)))) not in recorded:
+        text = "".join(map(_without_folder, _START_OF_A_FULL_PATH.split(text)))
+        if text not in recorded:
             recorded.append(text)
         show(message, *where, **options)
 
@@ -54,5 +56,5 @@ def recorded_warnings(short_paths: Mapping[str, str] | None = None) -> Iterator[
 
 def _without_folder(text: str) -> str:
     """A name may hold spaces, so only the disk can tell where the folder ends."""
-    ends = [found.end() for found in re.finditer(r"[/\\](?=[^\s.,)]|\.\w)", text)] if os.path.isabs(text) else []
+    ends = [found.end() for found in _BEFORE_A_NAME.finditer(text)] if _START_OF_A_FULL_PATH.match(text) else []
     return text[max((end for end in ends if os.path.isdir(text[:end])), default=0) :]
