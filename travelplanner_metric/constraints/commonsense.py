@@ -21,13 +21,13 @@ from ..data import (
 )
 from ..sandbox import Sandbox
 from . import route
-from .causes import NOT_IN_SANDBOX, why_no_flight, why_no_place, why_no_road
+from .causes import NOT_IN_SANDBOX, Cause, why_no_flight, why_no_place, why_no_road
 from .days import NO_FLIGHT_LABEL, NO_LEG, Day
 from .failures import NOT_TEXT, Failure, Failures, LazyCause
 from .trip import Trip
 
+_OTHER_CITY = "is not in the day's city"
 _FILLED_VALUES_A_DAY = 3
-_ALL_FIELDS = frozenset(FIELDS)
 _BED = FIELDS.index("accommodation")
 
 
@@ -64,10 +64,10 @@ def diverse_attractions(trip: Trip) -> Failures:
 
 def minimum_nights_stay(trip: Trip) -> Failures:
     for day in trip.days:
-        if not isinstance(day.values.get("accommodation"), str):
+        if not day.is_all_text and not isinstance(day.values.get("accommodation"), str):
             yield day.fail("accommodation", NOT_TEXT if "accommodation" in day.values else "is missing")
     for place, nights in groupby(trip.days, key=attrgetter("accommodation")):
-        matches = trip.sandbox.matches(ACCOMMODATIONS, place) if place else ()
+        matches = trip.sandbox.matches[ACCOMMODATIONS][place] if place else ()
         # A name that matches several rows escapes the minimum.
         if len(matches) == 1 and len(stay := list(nights)) < matches[0].minimum_nights:
             yield too_short_a_stay(stay, matches[0].minimum_nights)
@@ -80,18 +80,18 @@ def non_conflicting_transportation(trip: Trip) -> Failures:
 
 
 def within_current_city(trip: Trip) -> Failures:
-    return entries_outside(trip.days, [day.cities for day in trip.days])
+    return entries_outside(trip.days, attrgetter("cities"))
 
 
 def within_sandbox(trip: Trip) -> Failures:
-    sandbox = trip.sandbox
+    sandbox, matches = trip.sandbox, trip.sandbox.matches
     for day in trip.days:
         if not day.values:
             yield day.unreadable_city()
         if day.transport and (failure := _unknown_transport(day, day.transport, sandbox)):
             yield failure
         for kind, field, text in day.places:
-            if not sandbox.matches(kind, text):
+            if not matches[kind][text]:
                 yield Failure(day.number, field, text, NOT_IN_SANDBOX, "", LazyCause(why_no_place, sandbox, kind, text))
 
 
@@ -123,33 +123,40 @@ def conflicts_of_modes(trip: Trip, mode_of: Callable[[str], str | None]) -> Fail
                 yield day.fail("transportation", "mixes self-driving with a flight or a taxi")
 
 
-def entries_outside(days: Sequence[Day], cities_by_day: Sequence[Sequence[str]]) -> Failures:
+def entries_outside(days: Sequence[Day], cities_of: Callable[[Day], Sequence[str]]) -> Failures:
     """The entries that don't mention their day's cities. A mention anywhere in the text will do."""
-    for day, cities in zip(days, cities_by_day, strict=True):
+    for day in days:
+        cities = cities_of(day)
         if not cities:
             yield day.unreadable_city()
             continue
-        if day.transport and not all(map(day.transport.__contains__, cities)):
-            yield Failure(day.number, "transportation", day.transport, "doesn't name the day's cities")
+        if transport := day.transport:
+            for city in cities:
+                if city not in transport:
+                    yield Failure(day.number, "transportation", transport, "doesn't name the day's cities")
+                    break
         if "attraction" in day.not_text:
             yield day.fail("attraction", NOT_TEXT)
         last_city = cities[-1]
         for kind, field, text in day.places:
-            if last_city not in text and (kind == ACCOMMODATIONS or not any(map(text.__contains__, cities))):
+            if last_city not in text and (kind == ACCOMMODATIONS or not _mentions_any(text, cities)):
                 yield outside_the_city(day, field, text)
 
 
+def _mentions_any(text: str, cities: Sequence[str]) -> bool:
+    return cities[0] in text or any(city in text for city in cities)
+
+
 def outside_the_city(day: Day, field: str, text: str) -> Failure:
+    return Failure(day.number, field, text, _OTHER_CITY, cause=LazyCause(_cities_as_read, day.cities, field))
+
+
+def _cities_as_read(cities: Sequence[str], field: str) -> Cause:
     """It quotes the day's city as that was read, since the fault may lie there."""
+    problem = _OTHER_CITY
     if field == "accommodation":
-        return Failure(
-            day.number, field, text, "is not in the city where the day ends", _cities_as_read(day.cities[-1:])
-        )
-    return Failure(day.number, field, text, "is not in the day's city", _cities_as_read(day.cities))
-
-
-def _cities_as_read(cities: Sequence[str]) -> str:
-    return f"current_city gives {' or '.join(map(quoted, cities))}, which must follow the name"
+        problem, cities = "is not in the city where the day ends", cities[-1:]
+    return problem, f"current_city gives {' or '.join(map(quoted, cities))}, which must follow the name"
 
 
 def _unknown_transport(day: Day, transport: str, sandbox: Sandbox) -> Failure | None:
@@ -197,7 +204,7 @@ def missing_entries(trip: Trip, is_empty: Callable[[object], bool]) -> Failures:
     last_day = trip.query.days
     for day in trip.days:
         values, texts = day.values, day.texts
-        if not values.keys() >= _ALL_FIELDS:
+        if not day.is_all_text:
             yield from (day.fail(field, "is missing") for field in FIELDS if field not in values)
         for position, field, problem in _REQUIRED[values["current_city"]] if day.cities else ():
             if texts[position] in BLANKS and field in values and is_empty(values[field]):
@@ -226,6 +233,8 @@ def too_sparse(trip: Trip, other_values: Iterable[object]) -> Failures:
     filled, needed = 0, _FILLED_VALUES_A_DAY * trip.query.days
     for day in trip.days:
         filled += len(FIELDS) - day.texts.count("-") - day.texts.count("")
-    if filled < needed and (filled := filled + sum(map(is_filled, other_values))) < needed:
+        if filled >= needed:
+            return
+    if (filled := filled + sum(map(is_filled, other_values))) < needed:
         detail = f"{filled} over days 1 to {len(trip.days)}, of the {needed} needed"
         yield Failure(None, None, None, "too few fields are filled", detail)

@@ -25,7 +25,6 @@ NO_LEG = 'has no "from A to B", and nor has current_city'
 
 Entry = tuple[str, str, str]  # a place's table, field and text
 
-_BLANKS = frozenset(BLANKS)
 _fields_of = itemgetter(*FIELDS)
 
 
@@ -37,6 +36,20 @@ class Day:
     with something other than text.
     """
 
+    __slots__ = (
+        "accommodation",
+        "attractions",
+        "cities",
+        "is_all_text",
+        "meals",
+        "not_text",
+        "number",
+        "places",
+        "texts",
+        "transport",
+        "values",
+    )
+
     def __init__(self, number: int, values: Mapping[str, Any]) -> None:
         self.number = number
         self.values = values = values if type(values) is dict else dict(values)  # a defaultdict would gain keys
@@ -46,21 +59,23 @@ class Day:
         try:
             texts = _fields_of(values)
             "".join(texts)  # raises unless all are text, as they nearly always are
+            self.is_all_text = True
         except (KeyError, TypeError):
+            self.is_all_text = False
             texts = [self._as_text(field, values.get(field)) for field in FIELDS]
         transport, breakfast, attraction, lunch, dinner, accommodation = texts
 
-        self.transport: str | None = None if transport in _BLANKS else transport
-        self.accommodation: str | None = None if accommodation in _BLANKS else accommodation
+        self.transport: str | None = None if transport in BLANKS else transport
+        self.accommodation: str | None = None if accommodation in BLANKS else accommodation
         # Whatever follows the last semicolon is never looked at.
         self.attractions: list[str] = [attraction] if "attraction" in self.not_text else attraction.split(";")[:-1]
         self.texts: Sequence[str] = texts
         places = []
-        if breakfast not in _BLANKS:
+        if breakfast not in BLANKS:
             places.append((RESTAURANTS, "breakfast", breakfast))
-        if lunch not in _BLANKS:
+        if lunch not in BLANKS:
             places.append((RESTAURANTS, "lunch", lunch))
-        if dinner not in _BLANKS:
+        if dinner not in BLANKS:
             places.append((RESTAURANTS, "dinner", dinner))
         self.meals: list[Entry] = places.copy()
         for text in self.attractions:

@@ -10,7 +10,7 @@ from .trip import Trip
 
 def within_current_city(trip: Trip) -> Failures:
     days = [day for day in trip.days if day.cities != ("",)]
-    yield from entries_outside(days, list(map(_taken_for_cities, days)))
+    yield from entries_outside(days, _taken_for_cities)
     for day in trip.days:
         if day.cities == ("",) and day.places:  # no characters, so no place is in any of them
             yield day.fail("current_city", "is empty")

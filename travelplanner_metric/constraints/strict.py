@@ -87,8 +87,9 @@ def within_current_city(trip: StrictTrip) -> Failures:
             if _READ_AS_CITY[text] not in (day.cities[-1:] if kind == ACCOMMODATIONS else day.cities):
                 failure = outside_the_city(day, field, text)
                 # The text mentions the city, or the official check would have said so. Something else is amiss.
-                cause = None if trip.resolved[kind][text] else LazyCause(why_no_place, trip.sandbox, kind, text)
-                yield failure._replace(cause=cause)
+                if not trip.resolved[kind][text]:
+                    failure = failure._replace(cause=LazyCause(why_no_place, trip.sandbox, kind, text))
+                yield failure
 
 
 def within_sandbox(trip: StrictTrip) -> Failures:
@@ -192,7 +193,7 @@ def _wrong_day(trip: StrictTrip, day: Day) -> Failure:
 def _wrong_place(trip: StrictTrip, kind: str, text: str) -> Cause | None:
     row = trip.resolved[kind][text]
     if row is None:
-        names = [quoted(match.name) for match in trip.sandbox.matches(kind, text)[:3]]
+        names = [quoted(match.name) for match in trip.sandbox.matches[kind][text][:3]]
         return "doesn't single out one place in the sandbox", f"write a whole name, such as {' or '.join(names)}"
     written, _, after = text.rpartition(",")
     if written != row.name and (problem := _misnamed(written, row.name)):

@@ -36,7 +36,7 @@ class StrictTrip(Trip):
 
     def _make_bills(self) -> list[Bill]:
         """The official bill, since strict passes nothing that official fails, and that of the resolved rows."""
-        resolved, first_match = self.resolved, self.sandbox.first_match
+        resolved, first_match = self.resolved, self._first_match
         official = make_bill(
             self.days,
             self.query,

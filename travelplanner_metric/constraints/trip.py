@@ -13,7 +13,7 @@ class Trip:
     __slots__ = ("_bills", "days", "later_days", "query", "sandbox")
 
     def __init__(self, plan: Sequence[Mapping[str, Any]], query: Query, sandbox: Sandbox) -> None:
-        self.days = [Day(number, values) for number, values in enumerate(plan[: query.days], 1)]
+        self.days = list(map(Day, range(1, query.days + 1), plan))
         self.later_days: Sequence[object] = plan[query.days :]  # the official rules never read them
         self.query = query
         self.sandbox = sandbox
@@ -30,8 +30,12 @@ class Trip:
         return self._bills
 
     def _make_bills(self) -> list[Bill]:
-        # The first match supplies the price, even where a later row has the exact name.
-        return [make_bill(self.days, self.query, self.sandbox, self.sandbox.first_match, self._first_flight)]
+        return [make_bill(self.days, self.query, self.sandbox, self._first_match, self._first_flight)]
+
+    def _first_match(self, kind: str, place: str) -> Any | None:
+        """It supplies the price, even where a later row has the exact name."""
+        matches = self.sandbox.matches[kind][place]
+        return matches[0] if matches else None
 
     def _first_flight(self, day: Day) -> Flight | None:
         flights = self.sandbox.flights(flight_number(day.transport or "") or "")

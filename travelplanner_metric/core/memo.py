@@ -22,3 +22,8 @@ class Memo(dict[str, _Value]):
                 self.clear()
             self[text] = value
         return value
+
+
+def remembered(function: Callable[[str], _Value]) -> Callable[[str], _Value]:
+    """A decorator that puts a `Memo` in front of a pure function of one text."""
+    return Memo(function).__getitem__

@@ -6,7 +6,20 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ..core import Memo
-from ..data import BLANKS, CITIES, DISTANCES, FLIGHTS, NO_PLACES, Flight, Leg, Listing, Request, Road, split_place
+from ..data import (
+    BLANKS,
+    CITIES,
+    DISTANCES,
+    FLIGHTS,
+    NO_PLACES,
+    PLACE_KINDS,
+    Flight,
+    Leg,
+    Listing,
+    Request,
+    Road,
+    split_place,
+)
 from .database import Database
 
 _WELL_FORMED_FLIGHT_NUMBER = re.compile(r"F[0-9]{7}")
@@ -16,17 +29,22 @@ _Value = TypeVar("_Value")
 
 
 class Sandbox:
-    """A table on disk answers first, then the row, then a table that can be downloaded."""
+    """A table on disk answers first, then the row, then a table that can be downloaded.
 
-    __slots__ = ("_database", "_look_ups", "_on_disk", "_reference", "_request", "_states", "unverified")
+    `matches[kind][place]` has the rows of the place's city whose name contains the place's name.
+    """
+
+    __slots__ = ("_database", "_on_disk", "_reference", "_request", "_states", "matches", "unverified")
 
     def __init__(self, request: Request, database: Database) -> None:
         self._request = request
         self._reference = request.reference
-        self._database = database.for_request(request)
-        self._on_disk = self._database.files
-        self._look_ups = self._database.look_ups
-        self._states = self._database.cities() if CITIES in self._on_disk else None
+        self._database = database = database.for_request(request)
+        self._on_disk = database.files
+        self._states = database.cities() if CITIES in self._on_disk else None
+        self.matches: Mapping[str, Mapping[str, Sequence[Any]]] = database.look_ups
+        if not database.is_complete:
+            self.matches = {kind: Memo(partial(self._matches, kind)) for kind in PLACE_KINDS} | database.look_ups
         self.unverified = False
 
     def listing(self, kind: str, city: str) -> Listing[Any]:
@@ -37,16 +55,9 @@ class Sandbox:
                 return NO_PLACES
         return self._or_unverified(self._database.places(kind)).get(city, NO_PLACES)
 
-    def matches(self, kind: str, place: str) -> Sequence[Any]:
-        """The rows of the place's city whose name contains the place's name."""
-        if kind in self._look_ups:
-            return self._look_ups[kind][place]
+    def _matches(self, kind: str, place: str) -> Sequence[Any]:
         name, city = split_place(place)
         return self.listing(kind, city).matches(name)
-
-    def first_match(self, kind: str, place: str) -> Any | None:
-        matches = self.matches(kind, place)
-        return matches[0] if matches else None
 
     def resolved(self, kind: str) -> Mapping[str, Any]:
         """For any place's text, the one row that it stands for under the strict rules, or None."""
@@ -79,8 +90,8 @@ class Sandbox:
         return self._or_unverified(self._database.roads()).get(leg)
 
     def flights(self, number: str) -> Sequence[Flight]:
-        if FLIGHTS in self._look_ups:
-            return self._look_ups[FLIGHTS][number]
+        if FLIGHTS in self._on_disk:
+            return self._database.look_ups[FLIGHTS][number]
         if number in self._reference.flights:
             return self._reference.flights[number]
         if not _WELL_FORMED_FLIGHT_NUMBER.fullmatch(number):

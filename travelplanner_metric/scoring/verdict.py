@@ -1,6 +1,6 @@
 """Applies a rule set to one plan."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,8 @@ from ..inputs import Reading
 from ..sandbox import Database, Sandbox
 
 DELIVERY = "delivery"
+
+_Verdicts = dict[str, bool | None]
 
 
 @dataclass(slots=True)
@@ -76,22 +78,26 @@ def judge_reading(reading: Reading, query: Query, rules: RuleSet, database: Data
 
 
 def judge_trip(trip: Trip, rules: RuleSet) -> Verdict:
-    asked, checks, failures = rules.asked_by(trip.query), rules.checks, {}
-
-    def judged(names: tuple[str, ...], unasked: dict[str, bool | None]) -> dict[str, bool | None]:
-        verdicts = unasked.copy()
-        for name in names:
-            verdicts[name] = True
-            for failure in checks[name](trip):
-                verdicts[name], failures[name] = False, failure
-                break  # the rest are never looked for
-        return verdicts
-
-    commonsense = judged(asked.commonsense, rules.no_commonsense_verdicts)
+    asked = rules.asked_by(trip.query)
+    failures: dict[str, Failure] = {}
+    commonsense = _judge_group(trip, rules, asked.commonsense, rules.no_commonsense_verdicts, failures)
     hard = cost = None
     if failures.keys().isdisjoint(rules.gates):
-        hard, cost = judged(asked.hard, rules.no_hard_verdicts), trip.bill.total
+        hard, cost = _judge_group(trip, rules, asked.hard, rules.no_hard_verdicts, failures), trip.bill.total
     return Verdict(trip.query.sample_id, True, commonsense, hard, cost, trip.sandbox.unverified, failures, asked)
+
+
+def _judge_group(
+    trip: Trip, rules: RuleSet, names: Sequence[str], unasked: _Verdicts, failures: dict[str, Failure]
+) -> _Verdicts:
+    """Also notes each check's first failure. The rest are never looked for."""
+    verdicts, checks = unasked.copy(), rules.checks
+    for name in names:
+        failure = next(checks[name](trip), None)
+        verdicts[name] = failure is None
+        if failure is not None:
+            failures[name] = failure
+    return verdicts
 
 
 def undelivered(reading: Reading) -> Failure:
