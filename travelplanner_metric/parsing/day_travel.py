@@ -1,12 +1,14 @@
 """Reads where each day of a draft is spent, and its transport."""
 
+from collections.abc import Iterator
+
 from ..data import FLIGHT_LABEL, Leg, Request
 from .absence import opens_with_none, says_none_was_found
 from .entries import Entry
 from .markup import unmarked, without_brackets
 from .means import CLAUSES, clauses, flight_numbers, names_a_means
 from .names import known_cities
-from .prose import is_aside, tells_of_travel
+from .prose import has_cue, is_aside, tells_of_travel
 from .routes import find_leg, stated_cities
 from .sections import Section
 from .transport import journey_clauses, leg_in_upstream_form, written_transport
@@ -33,7 +35,7 @@ class DayTravel:
         text = (
             _told_transport(section)
             if labelled is None
-            else ", ".join(filter(None, [labelled, *_further_journeys(section)]))
+            else ", ".join(filter(None, [labelled, *_further_journeys(section, bool(labelled))]))
         )
         leg_in_form = leg_in_upstream_form(text)
         leg = leg_in_form or self._leg(text, stated, section.title)
@@ -101,17 +103,31 @@ def _told_transport(section: Section) -> str:
     return " / ".join(lines)
 
 
-def _further_journeys(section: Section) -> list[str]:
+def _further_journeys(section: Section, has_transport: bool) -> Iterator[str]:
     """Those in the sentences of a day that has a label for its transport."""
-    sentences = (entry.text for entry in section.entries if entry.field is None and not entry.is_recap)
-    travelling = (unmarked(line) for line in sentences if tells_of_travel(line) and not is_aside(line))
-    return [clause for line in travelling for clause in journey_clauses(line)]
+    for entry in section.entries:
+        if entry.field is not None or entry.is_recap or is_aside(entry.text):
+            continue
+        if entry.follows in ("current_city", "transportation") and _goes_on(entry, has_transport):
+            yield unmarked(entry.text)
+        elif tells_of_travel(entry.text):
+            yield from journey_clauses(unmarked(entry.text))
+
+
+def _goes_on(sentence: Entry, has_transport: bool) -> bool:
+    """Whether a line right under the day's city or transport says more about its travel."""
+    text = unmarked(sentence.text)
+    if has_cue(text):  # it is about a meal, a sight or a stay, unless it opens with a means
+        return any(CLAUSES[part].opens_with_means for part, _ in clauses(text))
+    return (has_transport and sentence.follows == "transportation") or _tells_of_a_journey(text)
+
+
+def _tells_of_a_journey(text: str) -> bool:
+    found = (CLAUSES[part] for part, _ in clauses(without_brackets(text)))
+    return any(
+        clause.means or (clause.has_waypoint and " to " in clause.bare and not clause.is_denial) for clause in found
+    )
 
 
 def _says_no_transport(line: str) -> bool:
-    if not opens_with_none(line) and not says_none_was_found(line):
-        return False
-    found = (CLAUSES[part] for part, _ in clauses(without_brackets(line)))
-    return all(
-        clause.is_denial or not (clause.means or (clause.has_waypoint and " to " in clause.bare)) for clause in found
-    )
+    return (opens_with_none(line) or says_none_was_found(line)) and not _tells_of_a_journey(line)

@@ -30,6 +30,7 @@ class Entry:
     text: str
     is_recap: bool = False  # it stands among costs or closing remarks, which may speak of any day
     is_priced: bool = False  # it starts with a price, as a line of a bill does
+    follows: str | None = None  # for a sentence, the field on the line right above it
     details: list[str] = dataclasses.field(default_factory=list)
 
 
@@ -123,11 +124,12 @@ class _DayReader:
             self._add_sentence(f"Dine at {line.value}" if "dining" in line.words.lower() else line.value)
 
     def _read_sentence(self, line: Line) -> None:
+        follows = self.parent.field if self.parent and not self.is_after_gap else None
         self.parent = None
         is_paragraph = self.is_after_gap and not line.depth
         if is_paragraph and len(self.fields) >= _FEWEST_LABELS_OF_A_LIST:
             self.is_in_closing_remarks = True
-        self._add_sentence(line.body)
+        self._add_sentence(line.body, follows)
 
     def _read_field(self, name: str, line: Line) -> None:
         value = line.value
@@ -154,7 +156,7 @@ class _DayReader:
         elif parent.field == "attraction" and _looks_like_a_name(line.body):
             self.entries.append(Entry(parent.field, line.body))
         elif parent.field == "current_city" or line.depth == 1:  # a bullet that isn't indented stands on its own
-            self._add_sentence(line.body)
+            self._add_sentence(line.body, parent.field)
         else:
             parent.details.append(line.body)
 
@@ -166,8 +168,8 @@ class _DayReader:
             return False
         return self.item_depth is None or line.depth <= self.item_depth
 
-    def _add_sentence(self, text: str) -> None:
-        self.entries.append(Entry(None, text, self.is_in_closing_remarks))
+    def _add_sentence(self, text: str, follows: str | None = None) -> None:
+        self.entries.append(Entry(None, text, is_recap=self.is_in_closing_remarks, follows=follows))
 
     def _add_field(self, name: str, words: str, value: str, depth: int, *, is_priced: bool = False) -> None:
         if value.startswith(("'", '"')) and not self.names.at(value, 0):

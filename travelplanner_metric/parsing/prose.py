@@ -78,6 +78,10 @@ def is_aside(line: str) -> bool:
     return bool(_ASIDE.match(line))
 
 
+def has_cue(line: str) -> bool:
+    return bool(_CUE.search(f" {line.lower()}"))
+
+
 def tells_of_travel(line: str) -> bool:
     return bool(_TRAVELLING.search(line.lower()) or FLIGHT_NUMBER.search(line))
 

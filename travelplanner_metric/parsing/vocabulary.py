@@ -206,6 +206,8 @@ TRAVELLING = word_starting(
     "road trip",
     "travel (?:from|to|back)",
     "return to",
+    "plane to",
+    "by air",
     "cab to",
     "car to",
     "train (?:from|to)",

@@ -113,6 +113,9 @@ def test_no_mode_is_named_for_anything_else(value):
         (" or a taxi", "taxi"),
         ("\n  - Then drive to the hotel", "drive to the hotel"),
         ("\nThen drive to the hotel.", "drive to the hotel"),
+        ("\nrent a car for the day", "rent a car"),
+        ("\na gondola ride", "a gondola ride"),
+        ("\nwalk to the hotel", "walk to the hotel"),
         ("\nTransportation: Walk", "Walk"),
         ("\nLocal transport: taxi", "taxi"),
     ],
@@ -157,6 +160,8 @@ def test_each_of_two_flights_keeps_its_leg_and_times():
         "Transportation: None, we teleport to Vexley",
         "Transportation: No flights; self-driving around town",
         "Transportation: -\nFly to Vexley and back.",
+        "Transportation: -\nrent a car for the day",
+        "by air to Vexley\nTransportation: -",
         "- Take a train to Vexley.",
     ],
 )
@@ -227,6 +232,11 @@ def test_a_remark_is_no_second_dinner(lines, passes):
 def test_a_further_city_under_the_day_s_label_is_refused(passes):
     assert not passes(1, "current_city", "{}, then to Vexley")
     assert not passes(2, "current_city", "{}, with a taxi around town")
+
+
+@pytest.mark.parametrize("line", ["Visit the Old Anchor Bridge.", "Note: book early", "Total: $90"])
+def test_a_line_about_something_else_is_no_journey(line):
+    assert transport(f"Transportation: {FLIGHT}\n{line}") == FLIGHT
 
 
 def test_a_snack_does_not_stand_in_for_a_missing_meal(passes):
