@@ -57,6 +57,7 @@ _ROUTE = re.compile(rf"\b(?:[Ff]rom|[Tt]o|in|[Dd]epart|[Ll]eave|on):? {CITY}|^{C
 _START_OF_A_CITY = re.compile(r"(?:[Ff]rom|[Tt]o|in|at|for|:) (?:[A-Z]\w* ){1,2}$")  # to Tansy| Ferry
 _LEG_WITHOUT_FROM = re.compile(f"{CITY}(?= to [A-Z])")  # Tansy Ferry| to Vexley
 _BRACKET = re.compile(r"[()\[\]]")
+_OR = re.compile(r" ?(?:or a|or|/)? ?")  # no flight| or a |taxi
 _WORD = re.compile(r"[^\W\d_]+")
 _LOOK_BACK = 60  # characters
 
@@ -150,10 +151,10 @@ def _is_denied(found: re.Match[str], denied_end: int | None) -> bool:
     text = found.string
     if _DENIAL_AFTER.match(text, found.end()):
         return True
-    if denied_end is not None and text[denied_end : found.start()].strip() in ("or", "/", "or a", ""):
+    if denied_end is not None and _OR.fullmatch(text, denied_end, found.start()):
         return True
-    denials = list(_DENIAL.finditer(text, max(found.start() - _LOOK_BACK, 0), found.start()))
-    return bool(denials) and denied_end is None and is_filler(text[denials[-1].end() : found.start()])
+    denials = list(_DENIAL.finditer(text, max(found.start() - _LOOK_BACK, denied_end or 0), found.start()))
+    return bool(denials) and is_filler(text[denials[-1].end() : found.start()])
 
 
 CLAUSES = Memo(_read_clause)

@@ -49,6 +49,7 @@ def passes(sample_rows, solutions):
         (f"Taxi, {LEG}, no self-driving needed", "Taxi"),
         (f"Taxi {LEG} instead of driving", "Taxi"),
         (f"No flight or self-driving; take a cab {LEG}", "Taxi"),
+        (f"No flight no car, take a taxi {LEG}", "Taxi"),
         (f"We don't drive, but take a taxi {LEG}", "Taxi"),
         (f"Taxi {LEG} (flight F9000059 is sold out)", "Taxi"),
         (f"$120 by taxi {LEG}", "Taxi"),
