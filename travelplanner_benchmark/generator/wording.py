@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from random import Random
 
+from travelplanner_metric.constraints import LONGEST_CITY_TRIP
 from travelplanner_metric.data import Query
 
 _MONTHS = (
@@ -12,37 +13,43 @@ _MONTHS = (
 )
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
-# {trip} is "a 5-day trip", {route} "from A to B", {when} "from March 3 to March 7, 2022" and {who} "for two people".
-# An opening without one of the last two is followed by a sentence that has it.
+# {trip} is "a 5-day trip", {when} "from March 3 to March 7, 2022" and {who} "for two people". An opening without one
+# of the last two is followed by a sentence that has it. {from_to} is "from A to B". {route} may also be a clause, which
+# reads badly beside {who}.
 _OPENINGS = (
-    "Please plan {trip} {who} {route}, {when}.",
-    "Could you put together {trip} {route} {who}, {when}?",
+    "Please plan {trip} {from_to} {who}, running {when}.",
+    "Could you put together {trip} {from_to} {who}, {when}?",
     "Can you help {us} organize {trip} {route}, {when}?",
     "{We_are} planning {trip} {route}, {when}.",
     "{We} would like an itinerary for {trip} {route}.",
-    "{We} need a day-by-day plan for {trip} {who} {route}.",
+    "{We} need a detailed plan {who}, covering {trip} {from_to}.",
     "Help {us} work out {trip} {route}.",
-    "Draw up {trip} {who} {route}, {when}.",
-    "Would you map out {trip} {route} {who}?",
-    "{We} have time off {when}, and want to spend it on {trip} {route}.",
+    "Draw up an itinerary {who} taking {trip} {from_to}.",
+    "Would you map out {trip} {from_to} {who}?",
+    "{We} have time off {when} and want to spend it on {trip} {route}.",
     "{We_are} hoping to take {trip} {route}, and could use a full schedule.",
     "What would a good plan look like for {trip} {route}, {when}?",
+    "Create a travel plan for {trip} {route}.",
+    "{We} could use some help with {trip} {route}.",
 )
-_TRIPS = ("trip", "trip", "getaway", "vacation", "journey", "break")
+_TRIPS = ("trip", "trip", "trip", "getaway", "vacation")
+# Each kind of trip's plain routes, and those with a clause.
 _TO_A_CITY = (
-    "from {org} to {dest}",
-    "to {dest} from {org}",
-    "from {org} to {dest} and back",
-    "to {dest} that starts and ends in {org}",
-    "that leaves from {org} and goes to {dest}",
+    ("from {org} to {dest}", "from {org} to {dest} and back"),
+    (
+        "to {dest}, leaving from {org}",
+        "to {dest} that starts and ends in {org}",
+        "that leaves from {org} and goes to {dest}",
+    ),
 )
 _TO_A_STATE = (
-    "from {org} to {cities} in {dest}",
-    "from {org} through {cities} in {dest}",
-    "to {cities} in {dest} from {org}",
-    "that starts in {org} and visits {cities} in {dest}",
-    "that leaves from {org} and takes in {cities} across {dest}",
-    "around {cities} in {dest} that starts and ends in {org}",
+    ("from {org} to {cities} in {dest}", "from {org} through {cities} in {dest}"),
+    (
+        "to {cities} in {dest}, leaving from {org}",
+        "that starts in {org} and visits {cities} in {dest}",
+        "that leaves from {org} and takes in {cities} in {dest}",
+        "that starts and ends in {org} and covers {cities} in {dest}",
+    ),
 )
 _PERIODS = ("from {first} to {last}", "from {first} through {last}", "from {first} until {last}")
 _DATES = (
@@ -51,12 +58,12 @@ _DATES = (
     "{We} leave on {first} and return on {last}.",
     "The first day is {first} and the last is {last}.",
 )
-_FOR_ONE = ("for one person", "for 1 person", "for a solo traveler", "for one traveler")
-_FOR_SEVERAL = ("for {count} people", "for {count} travelers", "for a group of {count}", "for the {count} of us")
+_FOR_ONE = ("for one person", "for a solo traveler", "for one traveler")
+_FOR_SEVERAL = ("for {count} people", "for {count} travelers", "for a group of {spelled}")
 _ALONE = ("I am traveling alone.", "It is a solo trip.", "The plan is for one person.", "I will be going by myself.")
 _TOGETHER = (
-    "There are {count} of us.",
-    "We are a group of {count}.",
+    "There are {spelled} of us.",
+    "The {spelled} of us are traveling together.",
     "The plan is for {count} people.",
     "In all, {count} people are going.",
 )
@@ -81,7 +88,7 @@ _HOUSE_RULES = {
     "visitors": ("Friends may drop by, so {our} lodging must allow visitors.",),
     "pets": ("{Our} pets are coming along, so each accommodation must accept them.",),
 }
-_ANY_ROOM = ("{We} want to stay in {rooms}.", "For lodging, book only {rooms}.", "{We} need {rooms} for every night.")
+_ANY_ROOM = ("{We} want to stay in {rooms}.", "For lodging, book only {rooms}.", "{We} need {rooms} every night.")
 _ROOMS = {
     "entire room": ("entire rooms", "entire rooms or homes"),
     "private room": ("private rooms",),
@@ -92,7 +99,7 @@ _CUISINES = (
     "{We} would like to eat {cuisines} food along the way.",
     "The meals should include {cuisines} cuisine.",
     "Make sure that {we} get to try {cuisines} food.",
-    "At some point {we} want to have {cuisines} cooking.",
+    "At some point {we} want to have {cuisines} dishes.",
     "Work {cuisines} restaurants into the plan.",
 )
 _TRANSPORT = {
@@ -145,23 +152,19 @@ def _wishes(query: Query) -> list[Sequence[str]]:
 
 def _words(query: Query, random: Random) -> dict[str, str]:
     """What fills the templates' gaps."""
-    spells_out = random.random() < 0.3
-
-    def number(value: int) -> str:
-        return _NUMBERS[value] if spells_out and value < len(_NUMBERS) else str(value)
-
-    count, days, cities = number(query.people_number), number(query.days), query.visiting_city_number
+    number = _spelled if random.random() < 0.3 else str
+    days, cities = number(query.days), query.visiting_city_number
+    party = {"count": number(query.people_number), "spelled": _spelled(query.people_number)}
     first, last = _first_and_last(query.dates, random)
-    route = random.choice(_TO_A_CITY if query.days <= 3 else _TO_A_STATE).format(
-        org=query.org, dest=query.dest, cities=f"{number(cities)} {'city' if cities == 1 else 'cities'}"
-    )
-    article = "an" if days.startswith(("8", "eight")) or query.days in (11, 18) else "a"
+    plain, clauses = _TO_A_CITY if query.days <= LONGEST_CITY_TRIP else _TO_A_STATE
+    places = {"org": query.org, "dest": query.dest, "cities": f"{number(cities)} {'city' if cities == 1 else 'cities'}"}
     return {
         **(_SINGULAR if query.people_number == 1 else _PLURAL),
-        "trip": f"{article} {days}-day {random.choice(_TRIPS)}",
-        "route": route,
-        "who": random.choice(_FOR_ONE if query.people_number == 1 else _FOR_SEVERAL).format(count=count),
-        "count": count,
+        "trip": f"a {days}-day {random.choice(_TRIPS)}",
+        "from_to": random.choice(plain).format_map(places),
+        "route": random.choice(plain + clauses).format_map(places),
+        "who": random.choice(_FOR_ONE if query.people_number == 1 else _FOR_SEVERAL).format_map(party),
+        **party,
         "first": first,
         "last": last,
         "when": random.choice(_PERIODS).format(first=first, last=last),
@@ -170,6 +173,10 @@ def _words(query: Query, random: Random) -> dict[str, str]:
         "rooms": random.choice(_ROOMS[query.room_type]) if query.room_type else "",
         "cuisines": _all_of(query.cuisine or ()),
     }
+
+
+def _spelled(value: int) -> str:
+    return _NUMBERS[value] if value < len(_NUMBERS) else str(value)
 
 
 def _first_and_last(dates: Sequence[str], random: Random) -> tuple[str, str]:

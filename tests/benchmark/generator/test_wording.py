@@ -108,3 +108,11 @@ def test_the_same_labels_are_worded_in_many_ways():
     texts = [request_text(read_query(labels), Random(seed)) for seed in range(300)]
     assert len(set(texts)) > 295
     assert len({" ".join(text.split()[:3]) for text in texts}) >= 10
+
+
+def test_the_party_never_stands_inside_the_route_or_beside_a_clause(requests):
+    party = r"for (?:a solo traveler|a group of \w+|\w+ (?:people|person|travelers?))"
+    for _, text in requests:
+        opening = re.split(r"(?<=[.?!]) ", text)[0]
+        assert not (re.search(party, opening) and re.search(r" that |, leaving", opening)), text
+        assert not re.search(rf"{party} (?:from|to) \w+(?:town|shire)|\b\d of us|group of \d\b", text), text
