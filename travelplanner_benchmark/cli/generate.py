@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from travelplanner_metric.core import InputError
+
 from ..generator import generate
 from . import options
 
@@ -45,6 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.output == "-":
+        raise InputError("A generated set is a folder, so it can't go to standard output. Give --output a folder.")
     names = ("seed", "database", "source", "output", "slack", "held_out", "days", "dates", "processes")
     with _cleaning_up_when_terminated():
         print(generate(arguments.n, levels=arguments.level, **{name: getattr(arguments, name) for name in names}))

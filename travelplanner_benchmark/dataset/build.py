@@ -122,8 +122,14 @@ def _recorded_errors(folder: Path) -> list[ParseError]:
 def _require_ours(folder: Path, in_cache: bool) -> None:
     require_folder(folder)
     card = folder / CARD
-    if not in_cache and card.exists() and not _MARK.search(card.read_text("utf-8", "replace")):
-        raise InputError(f"Building would overwrite {card}, which no build wrote. Choose another folder, or move it.")
+    if in_cache or (card.is_file() and _MARK.search(card.read_text("utf-8", "replace"))):
+        return
+    # Beside data files, the metadata is that of a build which has lost its card.
+    for name in (CARD,) if _data_files(folder) else (CARD, STATISTICS, ERRORS):
+        if (folder / name).exists():
+            raise InputError(
+                f"Building would overwrite {folder / name}, which no build wrote. Choose another folder, or move it."
+            )
 
 
 def _install(files: dict[str, bytes], folder: Path) -> None:

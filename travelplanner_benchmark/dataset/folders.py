@@ -23,6 +23,8 @@ def locked(folder: Path) -> Iterator[None]:
 def require_folder(output: Path) -> None:
     if output.exists() and not output.is_dir():
         raise InputError(f"The output {output} is a file. Name a folder.")
+    if file := next(filter(Path.is_file, output.parents), None):
+        raise InputError(f"The output {output} can't be made, since {file} is a file. Name another folder.")
 
 
 class Staging:

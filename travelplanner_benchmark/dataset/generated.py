@@ -119,11 +119,21 @@ def replacing_generated(folder: Path, *, in_cache: bool = False) -> Iterator[Sta
     """Stages a set for a folder that is new or empty, or whose earlier set it then replaces. Hold the folder's lock."""
     require_folder(folder)
     has_files = folder.exists() and any(path.name != STAGING for path in folder.iterdir())
-    if has_files and not in_cache and not is_generated(folder):
+    if has_files and not in_cache and not _was_generated(folder):
         raise InputError(f"The output {folder} has files that aren't a generated set. Name a new or empty folder.")
     with staged(folder) as staging:
         yield staging
-    for path in folder.glob("data/benchmark/*.parquet"):
-        name = path.relative_to(folder).as_posix()
-        if GENERATED_DATA_FILE.fullmatch(name) and name not in staging.names:
-            path.unlink()
+    for name in set(_data_files(folder)) - set(staging.names):
+        (folder / name).unlink()
+
+
+def _was_generated(folder: Path) -> bool:
+    """Even if it is damaged. The manifest's name alone could be that of a file of the user's."""
+    with suppress(InputError, OSError):
+        return bool(_read_manifest(folder / MANIFEST))
+    return is_generated(folder) and bool(_data_files(folder))
+
+
+def _data_files(folder: Path) -> list[str]:
+    names = (path.relative_to(folder).as_posix() for path in folder.glob("data/benchmark/*.parquet"))
+    return list(filter(GENERATED_DATA_FILE.fullmatch, names))

@@ -198,6 +198,18 @@ def test_other_files_in_the_output_are_safe(tmp_path):
     assert {(tmp_path / name).read_text() for name in ("notes.txt", "README.md")} == {"mine"}
 
 
+def test_metadata_is_replaced_only_beside_a_build_s_data_files(tmp_path):
+    (statistics := tmp_path / "metadata/dataset_statistics.json").parent.mkdir()
+    statistics.write_text("mine")
+    with pytest.raises(InputError, match=r"would overwrite .*dataset_statistics"):
+        prepare("sample", tmp_path)
+    assert statistics.read_text() == "mine"
+    statistics.unlink()
+    whole = contents(prepare("sample", tmp_path))
+    (tmp_path / "README.md").unlink()
+    assert contents(prepare("sample", tmp_path)) == whole
+
+
 def test_the_sample_never_stands_in_for_a_source_that_is_not_there(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"Can't download train\.csv: offline"):
         prepare()

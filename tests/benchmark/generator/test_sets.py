@@ -170,11 +170,24 @@ def test_other_files_and_the_source_are_never_replaced(cli, source, copy, sample
     for output, message in {
         source: "aren't a generated set",
         source / "train.csv": "is a file",
+        source / "train.csv/set": "train.csv is a file",
         copy: "also the",
+        "-": "standard output",
     }.items():
         status, _, err = cli("generate", 3, "--source", copy, "--database", sample_database, "--output", output)
         assert (status, message in err) == (2, True)
     assert (contents(source), contents(copy)) == before
+
+
+def test_a_folder_with_a_manifest_of_the_user_s_is_not_replaced(folder, tmp_path):
+    (tmp_path / "metadata").mkdir()
+    (tmp_path / "metadata/generation.json").write_text('{"temperature": 1}')
+    (tmp_path / "README.md").write_text("mine")
+    before = contents(tmp_path)
+    for write in (lambda: generate(3, source="sample", output=tmp_path), lambda: prepare(folder, tmp_path)):
+        with pytest.raises(InputError, match="aren't a generated set"):
+            write()
+    assert contents(tmp_path) == before
 
 
 def test_an_interruption_leaves_the_earlier_set_whole(folder, copy, monkeypatch):
