@@ -30,7 +30,11 @@ def run(arguments: Namespace) -> None:
 
     if undelivered := [record["idx"] for record in records if record["plan"] is None]:
         warn(f"{len(undelivered)} of {len(records)} queries have no plan: {listed(undelivered)}.")
-    if len(records) < len(submission.requests):
+    if any(request.origin for request in submission.requests):
+        warn(
+            "These queries were generated. The leaderboard would judge the plans against its own, so don't upload them."
+        )
+    elif len(records) < len(submission.requests):
         warn("This is a subset. The leaderboard needs a line for every query: leave out --subset for it.")
     if unreadable := [
         record["idx"]

@@ -7,7 +7,7 @@ from travelplanner_metric.data import CITIES, SPLIT_FILES
 from travelplanner_metric.sandbox import Database, download
 
 from ..dataset import SPLITS, GeneratedSet, Source, is_generated, is_sample_source, source_folder
-from ..sample import TRIPS, sample_folder
+from ..sample import TRIPS
 from .options import read_day
 from .trips import Trip
 
@@ -20,18 +20,16 @@ def trips_to_avoid(source: Source, database: Database) -> dict[str, frozenset[Tr
     avoided = _generated_trips(GeneratedSet(named)) if named and is_generated(named) else {}
     if source == "sample" and database.is_sample:
         return avoided
-    folder = _with_csv_files(named) or _with_csv_files(_from_environment()) or _beside(database)
-    if folder is None and database.is_sample:  # the sample never causes a download
+    official = _official_in(named) or _official_in(_from_environment()) or _official_in(_beside(database))
+    if not official and database.is_sample:  # the sample never causes a download
         return avoided
-    files = {split: path for split in SPLITS if (path := _csv_file(folder, split))}
-    if folder and not files:
-        raise InputError(f"The source {folder} has none of upstream's CSV files. `travelplanner download` gets them.")
-    if missing := [split for split in SPLITS if split not in files]:
+    official = official or _trips_by_split(None)
+    if missing := [split for split in SPLITS if split not in official]:
         warn(
             f"The benchmark's queries are not all at hand (missing: {', '.join(missing)}), so a new one may share a "
             "trip with those. To rule that out, name the folder that `travelplanner download` makes as the source."
         )
-    return avoided | {split: _trips_in(path) for split, path in files.items()}
+    return avoided | official
 
 
 def _generated_trips(earlier: GeneratedSet) -> dict[str, frozenset[Trip]]:
@@ -43,8 +41,18 @@ def _generated_trips(earlier: GeneratedSet) -> dict[str, frozenset[Trip]]:
     }
 
 
-def _with_csv_files(source: Path | None) -> Path | None:
-    return None if source is None or is_generated(source) or source == Path(sample_folder()) else source
+def _official_in(folder: Path | None) -> dict[str, frozenset[Trip]]:
+    """Empty for a generated set, and for the sample or a copy of it."""
+    if folder is None or is_generated(folder):
+        return {}
+    if not (splits := _trips_by_split(folder)):
+        raise InputError(f"The source {folder} has none of upstream's CSV files. `travelplanner download` gets them.")
+    return {} if all(trips <= SAMPLE_TRIPS for trips in splits.values()) else splits
+
+
+def _trips_by_split(folder: Path | None) -> dict[str, frozenset[Trip]]:
+    """From the Hub if there is no folder."""
+    return {split: _trips_in(path) for split in SPLITS if (path := _csv_file(folder, split))}
 
 
 def _from_environment() -> Path | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
-from travelplanner_metric.core import InputError, quoted
+from travelplanner_metric.core import InputError, plain, quoted
 
 from ..dataset import LEVELS
 
@@ -31,7 +31,7 @@ def read_options(seed: object, levels: object, days: object, dates: object, slac
         read_integer("seed", seed),
         _chosen("levels", levels, LEVELS),
         _chosen("days", days, LENGTHS),
-        None if dates is None else _period(dates),
+        None if dates is None else _period(plain(dates)),
         None if slack is None else _slack(slack),
     )
 

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from travelplanner_metric.constraints import LONGEST_CITY_TRIP
-from travelplanner_metric.core import InputError, listed, quoted, whole_number
+from travelplanner_metric.core import InputError, listed, plain, quoted, whole_number
 from travelplanner_metric.data import CONSTRAINTS, Query, Reference, read_query
 from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
 
@@ -65,9 +65,8 @@ def make_query(
         seed: Decides the wording, and the solution's sights and meals on travel days.
         database: "auto", a database folder or upstream's zip. For a city of the sample, "auto" is the sample's.
     """
-    if isinstance(cities, str):
-        cities = [cities]
-    trip_dates = _trip_dates(dates, days)
+    cities = [cities] if isinstance(cities, str) else plain(cities)
+    trip_dates = _trip_dates(plain(dates), days)
     if visiting_city_number is None:
         visiting_city_number = len(cities) if cities else max(1, cities_visited(len(trip_dates)))
     labels = {
@@ -78,7 +77,7 @@ def make_query(
         "visiting_city_number": read_integer("visiting_city_number", visiting_city_number, 1),
         "people_number": read_integer("people_number", people_number, 1),
         "budget": _budget(budget),
-        "local_constraint": local_constraint or {},
+        "local_constraint": plain(local_constraint) or {},
     }
     query = read_query(labels)
     query = replace(query, sample_id=1, level=_level(query, level))

@@ -120,6 +120,7 @@ def _require_tables(database: Database) -> None:
         warn(f"The database has no {missing[0]} table, so every trip is by {'road' if FLIGHTS in missing else 'air'}.")
     elif missing:
         raise InputError(
-            f"New queries are made from a database, and these tables can't be had: {', '.join(missing)}. Pass the "
-            'folder that `travelplanner download` makes, or try the invented sample with the source "sample".'
+            f"New queries are made from a database, and these tables can't be had: {', '.join(missing)}. As the "
+            "database, pass the folder that `travelplanner download` makes; naming it as the source is not enough. "
+            'To generate from the invented sample, which needs no network, name the source "sample".'
         )

@@ -39,12 +39,22 @@ def test_score_check_convert_and_compare(cli, folder, answers, tmp_path):
     assert result["counts"]["final_pass_rate"] == [9, 9]
     assert "queries:sample-generated-" in result["signature"]
     run(cli, "check", answers, "--source", folder)
-    run(cli, "convert", answers, "--source", folder, "--output", tmp_path / "upload.jsonl")
+    status, _, err = cli("convert", answers, "--source", folder, "--output", tmp_path / "upload.jsonl")
+    assert (status, "don't upload them" in err) == (0, True)
     assert [line["query"] for line in read_jsonl(tmp_path / "upload.jsonl")] == [
         row["query"] for row in load_rows("train", folder)
     ]
     run(cli, "baseline", "--source", folder, "--output", tmp_path / "greedy.jsonl")
     assert "generated" in run(cli, "compare", answers, tmp_path / "greedy.jsonl", "--source", folder)
+
+
+def test_no_container_or_choice_of_columns_gives_a_known_split_s_signature(folder):
+    rows = datasets.load_dataset(folder, "benchmark", split="train")
+    plans, unmarked = list(rows["solution_days"]), rows.remove_columns("raw_local_constraint")
+    for references in (rows[:], rows.to_pandas(), rows.data.table, list(map(json.dumps, rows))):
+        assert "queries:sample-generated-" in score(plans, references, database="reference")["signature"]
+    digest = score(plans, rows, database="reference")["signature"].partition("generated-")[2]
+    assert score(plans, unmarked, database="reference")["signature"].endswith(f"queries:sample-{digest}")
 
 
 def test_solve_gives_the_stored_optimum(cli, folder, monkeypatch):

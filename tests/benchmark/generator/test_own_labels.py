@@ -95,3 +95,14 @@ def test_lengths_that_the_benchmark_lacks(days, dest):
 def test_labels_that_name_no_trip(change, message):
     with pytest.raises(InputError, match=message):
         make_query(**{**TRIP, **change})
+
+
+def test_labels_from_a_row_of_a_data_frame():
+    import numpy as np
+
+    labels = {**TRIP, "people_number": 2, "cities": ["Ullswick", "Brindlemoor"]}
+    arrays = {name: np.array(value) if name in ("dates", "cities") else value for name, value in labels.items()}
+    arrays.update(
+        budget=np.int64(3000), local_constraint={"cuisine": np.array(["Indian", "French"]), "room_type": np.nan}
+    )
+    assert make_query(**arrays) == make_query(**labels, local_constraint={"cuisine": ["Indian", "French"]})

@@ -225,6 +225,12 @@ def test_the_splits_beside_the_database_are_at_hand_and_a_missing_one_is_said(re
     assert {split: len(found) for split, found in avoided.items()} == {"train": 45, "validation": 180}
 
 
+def test_a_copy_of_the_sample_doesn_t_stand_in_for_the_official_splits(source, real_database):
+    with pytest.warns(TravelPlannerWarning, match=r"missing: test\)"):
+        avoided = QueryGenerator(database=real_database, source=source).avoided
+    assert {split: len(found) for split, found in avoided.items()} == {"train": 45, "validation": 180}
+
+
 def test_a_source_with_unreadable_dates_or_no_rows_is_refused(source):
     edit_cell(source / "test.csv", 1, "date", "['May Day']")
     with pytest.raises(InputError, match=r"test\.csv, line 3.*not a list of dates"):
