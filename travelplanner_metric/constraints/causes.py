@@ -114,8 +114,9 @@ def _city_without_places(by_city: Mapping[str, Listing[Any]], name: str, city: s
     close = _closest(city, {known: known for known in by_city}, _NEAR_MISS)
     if close and close != city and by_city[close].matches(name):
         return "misspells a city", f"{quoted(city)} should be {quoted(close)}"
-    if row := next(filter(None, (listing.named(f"{name}, {city}") for listing in by_city.values())), None):
-        return "has no city after a last comma", f"write {quoted(place_line(row))}"
+    whole = f"{name}, {city}"  # a name may have a comma of its own
+    if home := next((known for known, listing in by_city.items() if whole in listing.names), None):
+        return "has no city after a last comma", "write " + quoted(f"{whole}, {home}")
     if unverified:
         return _UNCONFIRMED, f"the query's information has no such table for {quoted(city)}"
     return _in_another_city(by_city, name) or (NOT_IN_SANDBOX, f"it lists nothing of this kind in {quoted(city)}")
@@ -127,14 +128,14 @@ def _misspelt(listing: Listing[Any], name: str, closeness: float) -> Cause | Non
 
 
 def _in_another_city(by_city: Mapping[str, Listing[Any]], name: str) -> Cause | None:
-    cities = [city for city, listing in by_city.items() if listing.named(name)]
+    cities = [city for city, listing in by_city.items() if name in listing.names]
     return ("is a real place in another city", f"it is in {listed(cities)}") if cities else None
 
 
 def _of_another_kind(sandbox: Sandbox, kind: str, name: str, city: str) -> Cause | None:
     for other in PLACE_KINDS:
         listing = sandbox.places_at_hand(other).get(city) if other != kind else None
-        if listing and listing.named(name):
+        if listing and name in listing.names:
             return "is a real place of another kind", f"it is among the {other}, not the {kind}"
     return None
 

@@ -166,16 +166,16 @@ class Listing(Generic[_Place]):
         """The rows whose name contains `name`."""
         return [row for row in self.rows if name in row.name]
 
-    def named(self, name: str) -> _Place | None:
-        """The first row with that whole name."""
-        return self._by_name.get(squeezed(name))
-
     def resolve(self, name: str) -> _Place | None:
         """The first row with that whole name, else the first match if all matches have one name."""
-        if row := self.named(name):
+        if row := self._by_name.get(squeezed(name)):
             return row
         matches = self.matches(name)
         return matches[0] if len({squeezed(row.name) for row in matches}) == 1 else None
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {row.name.strip() for row in self.rows}
 
     @cached_property
     def _by_name(self) -> dict[str, _Place]:
