@@ -83,7 +83,10 @@ class PlanFile:
 
     def _read(self) -> dict[int, str]:
         name, lines = str(self.path), {}
-        for where, record in json_values(decode(self.path.read_bytes(), name), name):
+        text = decode(self.path.read_bytes(), name)
+        if text.lstrip()[:1] not in ("", "{"):
+            raise InputError(f"{name} is not a file that `travelplanner serve` wrote. Choose another output.")
+        for where, record in json_values(text, name):
             self._check(record, f"{name}, {where}")
             if record["idx"] in lines:
                 raise InputError(f"{name}, {where}: a second record for query {record['idx']}. Remove one of them.")

@@ -294,6 +294,8 @@ def test_deleting_a_line_in_an_editor_frees_its_query(serve, output, encoding):
     ("edit", "message"),
     [
         (lambda line: line[:-9], "line 1: not a JSON record"),
+        (lambda line: "# My notes", "not a file that `travelplanner serve` wrote"),
+        (lambda line: "[]", "not a file that `travelplanner serve` wrote"),
         (lambda line: line * 2, "line 2: a second record for query 1"),
         (lambda line: line + '{"idx": 2, "plan": null}', "line 2: not a record that `travelplanner serve` wrote"),
         (lambda line: line.replace('"version": 1', '"version": 2'), "another release"),
