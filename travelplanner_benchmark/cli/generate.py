@@ -32,11 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=float,
         help="the budget over the optimal cost, such as 1.05 (default: the budget is an ordinary plan's cost)",
     )
-    parser.add_argument(
-        "--database",
-        default="auto",
-        help='"auto" (default: TRAVELPLANNER_DATABASE, else download the tables), a folder, or upstream\'s zip',
-    )
+    options.add_whole_database(parser)
     parser.add_argument(
         "--source",
         help="a folder with upstream's CSV files, whose trips are avoided (default: TRAVELPLANNER_SOURCE, else beside "

@@ -63,6 +63,15 @@ def add_database(parser: ArgumentParser) -> None:
     )
 
 
+def add_whole_database(parser: ArgumentParser) -> None:
+    """For a command that the rows alone won't do for."""
+    parser.add_argument(
+        "--database",
+        default="auto",
+        help='"auto" (default: TRAVELPLANNER_DATABASE, else download the tables), a folder, or upstream\'s zip',
+    )
+
+
 def add_rules(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", choices=list(RULE_SETS), default="official", help="default: official")
 

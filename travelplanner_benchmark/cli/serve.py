@@ -20,11 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--output", required=True, help="the submission to write, or to carry on from")
     options.add_rows(parser)
     options.add_selection(parser)
-    parser.add_argument(
-        "--database",
-        default="auto",
-        help='"auto" (default: TRAVELPLANNER_DATABASE, else download the tables), a folder, or upstream\'s zip',
-    )
+    options.add_whole_database(parser)
     episodes = parser.add_argument_group("episodes")
     episodes.add_argument("--max-steps", type=_count, default=MAX_STEPS, help="in each episode (default: %(default)s)")
     episodes.add_argument("--compact", action="store_true", help="write tables without padding and unused columns")

@@ -9,12 +9,12 @@ from typing import Any
 
 from travelplanner_metric.constraints import LONGEST_CITY_TRIP
 from travelplanner_metric.core import InputError, listed, plain, quoted, whole_number
-from travelplanner_metric.data import CONSTRAINTS, Query, Reference, read_query
+from travelplanner_metric.data import CONSTRAINTS, Query, Reference, read_constraints, read_query
 from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_database
 
 from ..dataset import LEVELS
 from ..sample import sample_folder
-from ..solver import Offers, search, solve, write_plan
+from ..solver import Offers, find_cheapest, solve, write_plan
 from .options import Day, days_from, read_day, read_integer
 from .plans import Planner
 from .rows import failure_of, origin_of, row_of
@@ -77,7 +77,7 @@ def make_query(
         "visiting_city_number": read_integer("visiting_city_number", visiting_city_number, 1),
         "people_number": read_integer("people_number", people_number, 1),
         "budget": _budget(budget),
-        "local_constraint": plain(local_constraint) or {},
+        "local_constraint": _constraints(plain(local_constraint) or {}),
     }
     query = read_query(labels)
     query = replace(query, sample_id=1, level=_level(query, level))
@@ -91,7 +91,7 @@ def make_query(
     random = Random(f"{read_integer('seed', seed)} {query.digest}")
     query = replace(query, text=request_text(query, random), reference=Reference(world.reference(route)))
     offers, origin = Offers(query, ROW_ALONE), origin_of(world.database)
-    if (best := search(offers).best) is None:
+    if (best := find_cheapest(offers).best) is None:
         return MadeQuery(row_of(query, origin, None, None), False, reason or solve(query).reason)
     solution = write_plan(Planner(offers, random).fill(best, query.budget).days)
     if failure := failure_of(solution, query, world.database):
@@ -117,6 +117,13 @@ def _budget(budget: object) -> int:
     if (dollars := whole_number(budget)) is None or dollars < 0:
         raise InputError(f"budget must be a whole number of dollars, not {quoted(budget)}.")
     return dollars
+
+
+def _constraints(local_constraint: object) -> dict[str, Any]:
+    try:
+        return read_constraints(local_constraint)
+    except ValueError as error:  # `read_query` would advise passing the benchmark's rows
+        raise InputError(f"Correct local_constraint: {error}.") from None
 
 
 def _level(query: Query, level: str | None) -> str:
@@ -154,9 +161,9 @@ def _even_route(org: str, cities: Sequence[str], dates: Sequence[str]) -> list[J
 
 def _cheapest_route(query: Query, world: World) -> list[Journey] | None:
     """That of the cheapest plan within the budget, or else within the least budget that would do."""
-    best, least_budget = search(Offers(query, world.database))
+    best, least_budget = find_cheapest(Offers(query, world.database))
     if best is None and least_budget < math.inf:
-        best = search(Offers(replace(query, budget=least_budget), world.database)).best
+        best = find_cheapest(Offers(replace(query, budget=least_budget), world.database)).best
     if best is None:
         return None
     days = zip(best.days, query.dates, strict=True)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import product
 from random import Random
 from typing import Any
 
@@ -15,7 +14,7 @@ from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_databas
 
 from ..dataset import LEVELS, Source, is_sample_source
 from ..sample import sample_folder
-from ..solver import Offers, search, write_plan
+from ..solver import Offers, find_cheapest, write_plan
 from .labels import Outline, draw_constraints, draw_outline
 from .official import SAMPLE_TRIPS, trips_to_avoid
 from .options import Day, days_from, read_integer, read_options
@@ -62,9 +61,12 @@ class QueryGenerator:
         self.avoided = trips_to_avoid(source, world.database)
         self._lists: dict[tuple[str, str, int], TripList] = {}
         # Levels and lengths take turns, in an order that keeps even the first few queries mixed.
-        pairs = product(enumerate(self.options.levels), enumerate(self.options.days))
-        turns = sorted(pairs, key=lambda pair: (pair[1][0] - pair[0][0]) % len(self.options.days))
-        self._turns = [(level, length) for (_, level), (_, length) in turns]
+        lengths = self.options.days
+        self._turns = [
+            (level, lengths[(place + shift) % len(lengths)])
+            for shift in range(len(lengths))
+            for place, level in enumerate(self.options.levels)
+        ]
 
     def row(self, index: int, split: str = "train") -> dict[str, Any]:
         """Query `index` of "train" or of the held-out "validation". It counts from 0, and its sample_id from 1."""
@@ -130,7 +132,7 @@ class QueryGenerator:
         planner = Planner(offers, random)
         if (ordinary := planner.book(route)) is None:
             return "The route lacks restaurants, a wanted cuisine, or transport of one kind."
-        if (best := search(offers).best) is None:
+        if (best := find_cheapest(offers).best) is None:
             return "The strict rules allow no plan on the route."
         if self.options.slack is None:
             plan = planner.fill(ordinary, math.inf)

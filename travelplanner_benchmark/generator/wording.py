@@ -26,7 +26,7 @@ _OPENINGS = (
     "Help {us} work out {trip} {route}.",
     "Draw up an itinerary {who} taking {trip} {from_to}.",
     "Would you map out {trip} {from_to} {who}?",
-    "{We} have time off {when} and want to spend it on {trip} {route}.",
+    "{We} have time off {when}, and want to spend it on {trip} {route}.",
     "{We_are} hoping to take {trip} {route}, and could use a full schedule.",
     "What would a good plan look like for {trip} {route}, {when}?",
     "Create a travel plan for {trip} {route}.",
@@ -88,7 +88,11 @@ _HOUSE_RULES = {
     "visitors": ("Friends may drop by, so {our} lodging must allow visitors.",),
     "pets": ("{Our} pets are coming along, so each accommodation must accept them.",),
 }
-_ANY_ROOM = ("{We} want to stay in {rooms}.", "For lodging, book only {rooms}.", "{We} need {rooms} every night.")
+_ANY_ROOM = (
+    "{We} want to stay in {rooms}.",
+    "For lodging, book only {rooms}.",
+    "Every night should be spent in {rooms}.",
+)
 _ROOMS = {
     "entire room": ("entire rooms", "entire rooms or homes"),
     "private room": ("private rooms",),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from travelplanner_metric.core import InputError, warn
 from travelplanner_metric.data import (
@@ -99,9 +99,8 @@ class World:
         return self._roads.get(journey[:2])
 
     def _can_stay(self, city: str) -> bool:
-        rooms = (self.database.places(ACCOMMODATIONS) or {}).get(city, NO_PLACES).rows
         return (
-            any(room.minimum_nights <= NIGHTS_IN_A_CITY for room in rooms)
+            any(room.minimum_nights <= NIGHTS_IN_A_CITY for room in self._places(ACCOMMODATIONS, city))
             and len(self._places(RESTAURANTS, city)) >= len(MEALS)
             and bool(self._places(ATTRACTIONS, city))
         )
@@ -109,7 +108,7 @@ class World:
     def _list_city(self, city: str) -> list[Entry]:
         return city_entries(city, {kind: self._places(kind, city) for kind in PLACE_KINDS})
 
-    def _places(self, kind: str, city: str) -> Sequence[object]:
+    def _places(self, kind: str, city: str) -> Sequence[Any]:
         return (self.database.places(kind) or {}).get(city, NO_PLACES).rows
 
 

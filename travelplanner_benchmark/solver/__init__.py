@@ -6,7 +6,7 @@
 
 from .offers import Fare, Meal, Offers, Room
 from .plans import PlannedDay, write_plan
-from .search import Booking, Found, search
+from .search import Booking, Found, find_cheapest
 from .solution import Solution, solve
 
 __all__ = [
@@ -18,7 +18,7 @@ __all__ = [
     "PlannedDay",
     "Room",
     "Solution",
-    "search",
+    "find_cheapest",
     "solve",
     "write_plan",
 ]

@@ -11,7 +11,9 @@ from travelplanner_metric.data import CONSTRAINTS
 
 from .itineraries import Stay, can_fill_days, itineraries, least_stay_costs, lengths_of_stay
 from .offers import Offers
-from .search import search
+from .search import find_cheapest
+
+_MOST_NAMES = 8  # in one sentence. A state can have 30 cities
 
 
 def reason_for(offers: Offers, least_budget: float) -> str:
@@ -133,7 +135,7 @@ def _nothing_fits_together(offers: Offers) -> str:
             "within its minimum stay, and enough restaurants and attractions."
         )
     asked = [name for name in CONSTRAINTS if getattr(offers.query, name)]
-    culprits = [name for name in asked if search(_with(offers, **{name: None})).least_budget < math.inf]
+    culprits = [name for name in asked if find_cheapest(_with(offers, **{name: None})).least_budget < math.inf]
     return (
         f"{problem} With enough budget, dropping the {_any_of(culprits)} constraint would do." if culprits else problem
     )
@@ -148,6 +150,8 @@ def _lister(offers: Offers) -> str:
 
 
 def _any_of(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} others"]
     return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
 
 

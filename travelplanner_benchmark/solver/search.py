@@ -25,7 +25,7 @@ class Found(NamedTuple):
     least_budget: float  # infinite if there is no plan at any budget
 
 
-def search(offers: Offers) -> Found:
+def find_cheapest(offers: Offers) -> Found:
     query = offers.query
     if not offers.sandbox.has_city(query.org) or offers.cuisines_in(offers.cities) != offers.all_cuisines:
         return Found(None, math.inf)

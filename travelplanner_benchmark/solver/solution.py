@@ -12,7 +12,7 @@ from travelplanner_metric.sandbox import ROW_ALONE, DatabaseOption, open_databas
 from .offers import Offers
 from .plans import write_plan
 from .reasons import reason_for
-from .search import search
+from .search import find_cheapest
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def solve(row: Row | Request, *, database: DatabaseOption = "reference") -> Solu
             "cheaper plan may exist. `travelplanner download` gets the whole database."
         )
     offers = Offers(query, tables)
-    best, least_budget = search(offers)
+    best, least_budget = find_cheapest(offers)
     if best is None:
         return Solution(None, None, reason_for(offers, least_budget))
     plan = write_plan(best.days)

@@ -87,7 +87,10 @@ def test_lengths_that_the_benchmark_lacks(days, dest):
         ({"cities": ["Ullswick", "Vexley"]}, "cities must be 2 different ones of Brindlemoor"),
         ({"cities": ["Ullswick", "Ullswick"]}, "cities must be 2 different"),
         ({"local_constraint": {"house_rule": "dragons"}}, "dragons"),
-        ({"local_constraint": {"cuisine": "Indian"}}, "list of strings"),
+        (
+            {"local_constraint": {"cuisine": "Indian"}},
+            'Correct local_constraint: cuisine must be a list of strings, not "Indian".$',
+        ),
         ({"level": "brutal"}, "easy, medium, hard"),
         ({"database": "reference"}, "made from a database"),
     ],

@@ -7,7 +7,10 @@ import pytest
 from support import edit_cell, read_jsonl
 
 from travelplanner_benchmark import solve
+from travelplanner_benchmark.solver import Offers
 from travelplanner_metric import InputError, TravelPlannerWarning, judge
+from travelplanner_metric.data import read_query
+from travelplanner_metric.sandbox import open_database
 
 
 def test_every_labelled_query_has_a_plan_that_passes(real_rows, real_database):
@@ -114,3 +117,11 @@ def test_the_command_refuses_the_test_split_and_writes_nothing(cli, tmp_path):
 def test_the_command_keeps_its_source(cli, source):
     status, _, errors = cli("solve", "--source", source, "--output", source / "validation.csv")
     assert status == 2 and "is also the input" in errors
+
+
+def test_a_reason_names_only_the_first_cities_of_a_large_state(real_rows, real_database):
+    database = open_database(real_database)
+    choices = ((Offers(read_query(row), database).cities, row) for row in real_rows["validation"])
+    cities, row = next((cities, row) for cities, row in choices if len(cities) > 8)
+    reason = solve({**row, "local_constraint": {"cuisine": ["Lunar"]}}, database=real_database).reason
+    assert reason == f'No restaurant in {", ".join(cities[:7])} or {len(cities) - 7} others counts as serving "Lunar".'
