@@ -21,7 +21,7 @@ def examples(page):
 
 @pytest.fixture
 def reader(sample, tmp_path, monkeypatch):
-    """The session of a reader who has the rows, a model's answers and the downloaded data. All are the sample's."""
+    """The namespace of a reader who has the rows, a model's answers and the downloaded data. All are the sample's."""
     shutil.copytree(REPOSITORY / "travelplanner", tmp_path / "travelplanner")
     shutil.copytree(sample, tmp_path / "travelplanner-data")
     shutil.copyfile(sample / "example_submission.jsonl", tmp_path / "answers.jsonl")
@@ -29,10 +29,10 @@ def reader(sample, tmp_path, monkeypatch):
     monkeypatch.setenv("TRAVELPLANNER_SOURCE", "sample")
     monkeypatch.setenv("TRAVELPLANNER_DATABASE", str(sample))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # Inspect writes there
-    monkeypatch.setitem(sys.modules, "reader", session := ModuleType("reader"))  # so that its functions can be pickled
-    session.rows = load_dataset(prepare(), "benchmark", split="validation")
-    session.predictions = [record["plan"] for record in read_jsonl("answers.jsonl")]
-    return session
+    monkeypatch.setitem(sys.modules, "reader", namespace := ModuleType("reader"))  # so that its functions can be pickled
+    namespace.rows = load_dataset(prepare(), "benchmark", split="validation")
+    namespace.predictions = [record["plan"] for record in read_jsonl("answers.jsonl")]
+    return namespace
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
