@@ -29,7 +29,7 @@ def reader(sample, tmp_path, monkeypatch):
     monkeypatch.setenv("TRAVELPLANNER_SOURCE", "sample")
     monkeypatch.setenv("TRAVELPLANNER_DATABASE", str(sample))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # Inspect writes there
-    monkeypatch.setitem(sys.modules, "reader", namespace := ModuleType("reader"))  # so that its functions can be pickled
+    monkeypatch.setitem(sys.modules, "reader", namespace := ModuleType("reader"))  # so its functions can be pickled
     namespace.rows = load_dataset(prepare(), "benchmark", split="validation")
     namespace.predictions = [record["plan"] for record in read_jsonl("answers.jsonl")]
     return namespace

@@ -14,6 +14,8 @@ from .inputs import (
     BatchReader,
     Reading,
     as_sequence,
+    check_pairing,
+    claim_of,
     looks_cut_off,
     read_prediction,
     read_queries,
@@ -111,6 +113,7 @@ class Reward:
         queries = read_queries({name: columns[name] for name in (*COLUMNS, *labels) if name in columns}, labels)
         completions = as_sequence(completions)
         require_equal_lengths(len(completions), len(queries))
+        _warn_of_other_rows(completions, queries)
         tables, reader = self._tables(), BatchReader(self._parse)
         pairs = zip(completions, queries, strict=True)
         rewards = [self._score(reader.read(answer, query), query, tables) for answer, query in pairs]
@@ -183,6 +186,14 @@ class Reward:
             "limit (in TRL, max_completion_length, which is 512 by default): a 7-day plan takes about 1,200 tokens, "
             "after any reasoning and tool calls. Reward.cut_off counts these."
         )
+
+
+def _warn_of_other_rows(completions: Sequence[Any], queries: Sequence[Query]) -> None:
+    """Records may say which query they answer. `score` raises at a mismatch, but that would end a training run."""
+    try:
+        check_pairing(list(map(claim_of, completions)), queries)
+    except InputError as error:
+        warn(f"These rewards are probably wrong: {error}")
 
 
 def _verdict_terms(trip: Trip, rules: RuleSet) -> dict[str, float]:

@@ -52,6 +52,13 @@ def test_the_call_that_trl_makes():
         reward(completions=completions, **extras)
 
 
+def test_records_of_other_rows_warn(sample_rows, solutions):
+    records = [{"idx": number, "plan": days} for number, days in enumerate(solutions["train"], 1)]
+    columns = datasets.Dataset.from_list(sample_rows["train"])[:]
+    with pytest.warns(TravelPlannerWarning, match="probably wrong.*idx 9 for sample_id 1"):
+        Reward("final")(records[::-1], **columns)
+
+
 SKELETON = [day(1, OUT), day(2, "Brindlemoor"), day(3, BACK)]
 
 

@@ -9,7 +9,7 @@ from travelplanner_metric.scoring import RATES
 from . import tables
 from .escaping import csv_text, latex_text, markdown_text
 from .summary import Summary
-from .wording import SAMPLE_NOTICE, conclusion, optimum_note
+from .wording import conclusion, optimum_note
 
 _TEST_COLUMNS = ("baseline", "difference", "difference_low", "difference_high", "test", "p_value", "p_holm")
 _FITS_A_PAGE = 8  # columns
@@ -19,7 +19,7 @@ def as_markdown(summary: Summary, *, paper: bool = False) -> str:
     def row(cells: Iterable[str]) -> str:
         return f"| {' | '.join(map(markdown_text, cells))} |"
 
-    blocks = [SAMPLE_NOTICE] * summary.is_sample
+    blocks = [summary.notice] if summary.notice else []
     for table in _tables(summary, paper):
         rule = f"|{'|'.join(':--' if side == 'l' else '--:' for side in table.align)}|"
         blocks += [f"**{markdown_text(table.title)}**", "\n".join([row(table.header), rule, *map(row, table.rows)])]
@@ -32,7 +32,7 @@ def as_latex(summary: Summary, *, paper: bool = False) -> str:
     packages = "booktabs,graphicx" if any(len(table.header) > _FITS_A_PAGE for table in shown) else "booktabs"
     lines = [rf"% Needs \usepackage{{{packages}}}", *(f"% {printable(note)}" for note in _notes(summary))]
     for table in shown:
-        caption = latex_text(f"{table.title}. {SAMPLE_NOTICE * summary.is_sample}".strip())
+        caption = latex_text(f"{table.title}. {summary.notice}".strip())
         lines += ["", r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", *_tabular(table), r"\end{table}"]
     return "\n".join(lines) + "\n"
 

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from ..solver import Solution
 
 
+_SAMPLE_NOTICE = "This is the invented sample, not the real benchmark."
+_GENERATED_NOTICE = "These are generated queries, not the real benchmark."
+
+
 @dataclass
 class Scored:
     name: str
@@ -32,6 +36,13 @@ class Scored:
     @property
     def rules(self) -> str:
         return self.signature["rules"].rsplit("-", 1)[0]
+
+    @property
+    def notice(self) -> str:
+        """What to say first, if the queries could be taken for the benchmark's. Otherwise empty."""
+        if self.is_sample:
+            return _SAMPLE_NOTICE
+        return _GENERATED_NOTICE if self.signature["queries"].startswith("generated") else ""
 
     @property
     def is_sample(self) -> bool:

@@ -20,8 +20,8 @@ class Summary(NamedTuple):
     warnings: Sequence[str] = ()
 
     @property
-    def is_sample(self) -> bool:
-        return self.runs[0].is_sample
+    def notice(self) -> str:
+        return self.runs[0].notice
 
     @property
     def adjusted(self) -> bool:

@@ -10,7 +10,7 @@ from travelplanner_metric.core import printable
 from . import tables, wording
 from .scored import Scored
 from .summary import Summary
-from .wording import SAMPLE_NOTICE, query_label, run_tag
+from .wording import query_label, run_tag
 
 _WIDTH = 80
 _LISTED_QUERIES = 20
@@ -32,7 +32,7 @@ def format_result(summary: Summary, *, details: bool = False, paper: bool = Fals
         episode_lines(result),
     ]
     return paragraphs(
-        [SAMPLE_NOTICE] * scored.is_sample,
+        [scored.notice] if scored.notice else [],
         *([] if paper else analysis),
         failure_lines(scored) if details else [],
         *_extras(summary, paper),
@@ -41,7 +41,7 @@ def format_result(summary: Summary, *, details: bool = False, paper: bool = Fals
 
 
 def format_comparison(summary: Summary, *, details: bool = False, paper: bool = False) -> str:
-    blocks = [[SAMPLE_NOTICE] * summary.is_sample]
+    blocks = [[summary.notice] if summary.notice else []]
     if not paper:
         if max(len(run.name) for run in summary.runs) > _WIDEST_NAME:
             blocks.append([f"{run_tag(number)} = {run.name}" for number, run in enumerate(summary.runs)])

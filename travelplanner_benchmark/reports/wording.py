@@ -7,8 +7,6 @@ from travelplanner_metric.scoring import DELIVERY, FINAL
 
 from .scored import Scored
 
-SAMPLE_NOTICE = "This is the invented sample, not the real benchmark."
-
 RATE_TITLES = {
     "delivery_rate": "Delivery",
     "commonsense_micro_pass_rate": "Commonsense micro",

@@ -110,6 +110,7 @@ def test_generated_queries_are_refused(cli, real_database, run, tmp_path):
     source = generate(9, database=real_database, output=tmp_path / "set")
     flags = ["--source", source, "--split", "train", "--database", real_database]
     assert "other queries (generated-" in refusal(cli, tmp_path, "score", run, *flags)
+    assert cli("score", run, *flags)[1].startswith("These are generated queries")
 
 
 def test_edited_queries_are_refused(cli, real_data, real_database, run, tmp_path):
