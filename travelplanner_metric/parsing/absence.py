@@ -37,7 +37,8 @@ _ELSEWHERE = re.compile(
     re.VERBOSE,
 )
 _CHECKING_OUT = re.compile(r"check(?:ed|ing)?[ -]?out\b", re.IGNORECASE)
-_EARLY_DIGIT = re.compile(r"\D{0,28}\d")  # far quicker to find than a price
+_DIGIT = re.compile(r"\d")  # far quicker to find than a price
+_LATEST_DIGIT = 29  # characters into a price
 _AROUND_AN_AMOUNT = rf"[\s*~≈()$€£x×=+/@.,:-]|{PRICE_WORD}"
 _PRICE = re.compile(rf"(?:{_AROUND_AN_AMOUNT}){{0,12}}\d(?:\d|{_AROUND_AN_AMOUNT}){{0,80}}", re.IGNORECASE)
 _AMOUNT = rf"""(?: (?:\d\ ?[x×]\ ?)? (?:(?:US)?{CURRENCY}|USD)\ ?\d[\d.,]{{0,10}}      # 2 x $20
@@ -55,11 +56,11 @@ LEADING_PRICE = re.compile(
 
 def is_price(text: str) -> bool:
     """`12`, `about $12`, `2 nights x 40 USD` and the like, with no name."""
-    return bool(_EARLY_DIGIT.match(text) and _PRICE.fullmatch(text))
+    return bool(_DIGIT.search(text, 0, _LATEST_DIGIT) and _PRICE.fullmatch(text))
 
 
 def starts_with_price(text: str) -> bool:
-    return bool(_EARLY_DIGIT.match(text) and (LEADING_PRICE.match(text) or _PRICE.fullmatch(text)))
+    return bool(_DIGIT.search(text, 0, _LATEST_DIGIT) and (LEADING_PRICE.match(text) or _PRICE.fullmatch(text)))
 
 
 def opens_with_none(text: str) -> bool:

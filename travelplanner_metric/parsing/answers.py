@@ -1,5 +1,7 @@
 """Reads a model's answer as a plan. It transcribes and never improves, and nothing is executed."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from ..data import Request, Row, read_request
@@ -23,8 +25,6 @@ def parse_plan(text: str | None, reference: Row | None = None) -> list[Any]:
 
 
 def parse_answer(text: object, request: Request | None) -> Parsed:
-    from .drafts import last_full_plan  # compiling its patterns would slow down scoring plans that need none
-
     if not isinstance(text, str) or len(text) > MAX_ANSWER_LENGTH:
         return Parsed([], why_unreadable(text))
     if _has_deep_brackets(text):
@@ -34,12 +34,19 @@ def parse_answer(text: object, request: Request | None) -> Parsed:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     answer = final_part(text)
     try:
-        days = last_full_plan(answer, request)
+        days = _plan_reader()(answer, request)
     except TooDeepError:  # closing brackets inside strings hid the depth
         return Parsed([], TOO_DEEP)
     if not days and answer != text:
         return Parsed([], "No plan was found in the answer's final part, after its reasoning.")
     return Parsed(days)
+
+
+@cache
+def _plan_reader() -> Callable[[str, Request | None], list[Any]]:
+    from .drafts import last_full_plan  # compiling its patterns would slow down scoring plans that need none
+
+    return last_full_plan
 
 
 def _has_deep_brackets(text: str) -> bool:

@@ -45,7 +45,9 @@ def _last_plan(text: str, literals: list[JsonDraft], request: Request | None) ->
     literal = _last_full_literal(literals, request)
     if literal is None:
         return _plan_in_text(text, request)
-    if not _is_full(literal, request):
+    if literal.end - literal.start == len(text):  # there is nothing else
+        days = []
+    elif not _is_full(literal, request):
         days = _plan_in_text(text, request, _length(literal) + 1, _LABELS_TO_REPLACE_PARTIAL_JSON)
     elif (rest := text[literal.end :]).count("\n") >= _SHORTEST_TRIP and "day" in rest.lower():
         # Only what follows a full plan can replace it.

@@ -30,6 +30,7 @@ _PLAN_KEY = re.compile(PLAN_KEY, re.IGNORECASE)
 _DAY_KEY = re.compile(r"\W{0,3}day[ _-]?\w|\d{1,2}$", re.IGNORECASE)  # "Day 1", "day_one" or "1"
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _FIELD_KEYS = frozenset(PLAN_FIELDS)
+_BOOKED = frozenset((*FIELDS, GROUP))
 _NUMBER_KEYS = ("days", "day", "Day", "Days", "DAY", "DAYS", "day_number")
 _LONGEST_LIST_START = 300
 # Each error from `json` counts the lines before it, so many of them would take quadratic time.
@@ -46,14 +47,15 @@ class JsonDraft:
 
     def is_bill(self) -> bool:
         """Whether the days hold amounts and name no transport or place."""
-        has_amounts = False
+        for key, value in self._members():
+            if value and label_of(key) in _BOOKED and _names_something(value) and not opens_with_none(str(value)):
+                return False
+        return any(key not in _NUMBER_KEYS and not _names_something(value) for key, value in self._members())
+
+    def _members(self) -> Iterator[tuple[str, Any]]:
         for day in self.days:
-            for key, value in day.items() if isinstance(day, dict) else ():
-                if not _names_something(value):
-                    has_amounts = has_amounts or key not in _NUMBER_KEYS
-                elif value and label_of(key) in (*FIELDS, GROUP) and not opens_with_none(str(value)):
-                    return False
-        return has_amounts
+            if isinstance(day, dict):
+                yield from day.items()
 
 
 def json_drafts(text: str) -> tuple[list[JsonDraft], list[str]]:

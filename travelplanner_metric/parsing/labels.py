@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
-from ..core import Memo
+from ..core import Memo, remembered
 from ..data import FIELDS, PLAN_FIELDS
 from .vocabulary import (
     DETAIL_LABEL,
@@ -84,13 +83,11 @@ class Line:
         return self.depth % 2 == 1
 
 
+@remembered
 def label_of(words: str) -> str | None:
     """The field that `words` stand for, in any case and markup, or NAME, DETAIL or GROUP."""
-    return _label_of(words) if len(words) <= LONGEST_LABEL else None
-
-
-@lru_cache(maxsize=4096)
-def _label_of(words: str) -> str | None:
+    if len(words) > LONGEST_LABEL:
+        return None
     bare = " ".join(_WORD.findall(_BRACKETS.sub(" ", words))).lower()
     if found := _LABEL.fullmatch(bare):
         return found.lastgroup

@@ -26,6 +26,11 @@ _EMOJI = re.compile(f"[{EMOJI}]")
 _EDGE_EMOJIS = re.compile(rf"^[{EMOJI} ]+|(?<![{EMOJI} ])[{EMOJI} ]+$")
 
 
+def lowered(text: str) -> str:
+    """In lower case, with every character where it was. Only `İ` would become two."""
+    return text.replace("İ", "i").lower()
+
+
 def without_brackets(text: str) -> str:
     return BRACKETS.sub("", text) if "(" in text or "[" in text else text
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..core import Memo
+from ..core import Memo, remembered
 from ..data import Leg
-from .markup import without_brackets
+from .markup import lowered, without_brackets
 from .routes import CITY, goes_elsewhere
 from .vocabulary import (
     AFTER_CAR,
@@ -38,11 +38,11 @@ _SEPARATOR = re.compile(
     )""",
     re.VERBOSE,
 )
-_MEANS = re.compile(
+_MEANS = re.compile(  # for text in lower case, which is several times quicker than ignoring case
     rf"""\b(?: (?P<other>{BY_OTHER_MEANS}) | (?P<air>{BY_AIR}|f\d{{4,}}) | (?P<taxi>{BY_TAXI})
       | (?P<driving>{BY_DRIVING}) | (?P<car>cars?)
     )\b""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _STATEMENT = re.compile(r" (?:is|was|would|stand|rank)\b")  # driving| is slow
 _AFTER_CAR = re.compile(rf"$|[^\w ]| (?:\W|\d|{AFTER_CAR}\b)", re.IGNORECASE)  # car to Vexley, but not car deck
@@ -68,7 +68,7 @@ class Clause:
     means: tuple[str, ...]  # in order, less those that it denies
     opens_with_means: bool  # only filler comes before the first, as in "Take a taxi"
     is_denial: bool  # it only rules means out, as in "there are no flights"
-    numbers: list[str]  # of flights
+    numbers: tuple[str, ...]  # of flights
     has_waypoint: bool  # it goes to, from or through some place
 
     def goes_elsewhere(self, leg: Leg | None) -> bool:
@@ -89,10 +89,11 @@ def names_a_means(text: str) -> bool:
     return any(CLAUSES[part].means for part, _ in clauses(text))
 
 
-def flight_numbers(text: str) -> list[str]:
-    return list(dict.fromkeys(found[1] or found[0] for found in FLIGHT_NUMBER.finditer(text)))
+def flight_numbers(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(found[1] or found[0] for found in FLIGHT_NUMBER.finditer(text)))
 
 
+@remembered
 def is_filler(text: str) -> bool:
     """Whether the words say nothing about a journey's means. Capitalised words after a preposition are its route."""
     return TRAVEL_FILLER.issuperset(_WORD.findall(_ROUTE.sub(" ", text).lower()))
@@ -110,45 +111,45 @@ def _read_clause(text: str) -> Clause:
 
 
 def _clause(bare: str, text: str) -> Clause:
-    named = [found for found in _MEANS.finditer(text) if not (found["other"] and _is_part_of_a_city(found))]
-    opens_plainly = bool(named) and is_filler(_DENIAL.sub("", text[: named[0].start()]))
+    named = [found for found in _MEANS.finditer(lowered(text)) if not _is_part_of_a_city(text, found)]
+    if not named:
+        return Clause(bare, (), False, False, (), goes_elsewhere(bare, None))
+    opens_plainly = is_filler(_DENIAL.sub("", text[: named[0].start()]))
     means: dict[str, None] = {}
     denied_end = None
     for found in named:
-        if _is_denied(found, denied_end):
+        if _is_denied(text, found, denied_end):
             denied_end = found.end()
         else:
-            means[_plain_means(found, opens_plainly)] = None
-    numbers = flight_numbers(bare) if FLIGHT in means else []
+            means[_plain_means(text, found, opens_plainly)] = None
+    numbers = flight_numbers(bare) if FLIGHT in means else ()
     is_denial = opens_plainly and not means
     return Clause(bare, tuple(means), opens_plainly and not is_denial, is_denial, numbers, goes_elsewhere(bare, None))
 
 
-def _plain_means(found: re.Match[str], opens_plainly: bool) -> str:
+def _plain_means(text: str, found: re.Match[str], opens_plainly: bool) -> str:
     """OTHER for a sleeper car, a friend who drives, or a walk past the taxi stand."""
     if found["air"]:
         return FLIGHT
-    if found["driving"] and found[0].lower().startswith("self"):
+    if found["driving"] and found[0].startswith("self"):
         return SELF_DRIVING
-    if found["other"] or not opens_plainly or _STATEMENT.match(found.string, found.end()):
+    if found["other"] or not opens_plainly or _STATEMENT.match(text, found.end()):
         return OTHER
-    if found["car"] and not _AFTER_CAR.match(found.string, found.end()):
+    if found["car"] and not _AFTER_CAR.match(text, found.end()):
         return OTHER
     return TAXI if found["taxi"] else SELF_DRIVING
 
 
-def _is_part_of_a_city(found: re.Match[str]) -> bool:
-    text = found.string
-    if not found[0].istitle():
+def _is_part_of_a_city(text: str, found: re.Match[str]) -> bool:
+    if not found["other"] or not text[found.start() : found.end()].istitle():
         return False
     leg = _LEG_WITHOUT_FROM.match(text)
     is_origin = leg is not None and 0 < found.start() < leg.end()
     return is_origin or bool(_START_OF_A_CITY.search(text, max(found.start() - _LOOK_BACK, 0), found.start()))
 
 
-def _is_denied(found: re.Match[str], denied_end: int | None) -> bool:
+def _is_denied(text: str, found: re.Match[str], denied_end: int | None) -> bool:
     """As in "no direct flight", "no flight or taxi" and "flights are unavailable"."""
-    text = found.string
     if _DENIAL_AFTER.match(text, found.end()):
         return True
     if denied_end is not None and _OR.fullmatch(text, denied_end, found.start()):

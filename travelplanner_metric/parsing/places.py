@@ -122,6 +122,8 @@ class PlaceReader(Known):
 
     def _second_place(self, text: str, start: int, kind: str) -> str | None:
         """Remarks have capitals too, so it takes more than those to make a second name."""
+        if text[start:].strip(",. ") in self.cities:  # nothing else follows the first
+            return None
         for found in _ANOTHER_NAME.finditer(text, start):
             name = found["name"]
             has_own_city = self.has_city_at(text, start) and self.has_city_at(text, found.end())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..core import Memo
+from ..core import Memo, remembered
 from ..data import Leg
 from .absence import opens_with_none
 from .limits import LONGEST_VALUE
@@ -90,26 +90,37 @@ def find_leg(text: str, known: Sequence[str], here: str | None = None) -> Leg | 
 
 def whole_leg(text: str, known: Sequence[str]) -> Leg | None:
     """The first `A to B` in a text that has been through `plain_route`."""
-    for found in _LEG.finditer(text) if _TO_A_NAME.search(text) else ():
-        origin = _city_at_end(found["origin"], known)
-        if origin is None and (found["from"] or not _TRAVEL_WORD.search(found["origin"])):
-            origin = _any_city(found["origin"], known)
-        if origin and (destination := _any_city(found["destination"], known)):
+    for has_from, start, end in _written_legs(text):
+        origin = _city_at_end(start, known)
+        if origin is None and (has_from or not _TRAVEL_WORD.search(start)):
+            origin = _any_city(start, known)
+        if origin and (destination := _any_city(end, known)):
             return origin, destination
     return None
 
 
+@remembered
+def _written_legs(text: str) -> tuple[tuple[str, str, str], ...]:
+    """Each one's "from", if it has one, and the words at its two ends."""
+    return tuple(_LEG.findall(text)) if _TO_A_NAME.search(text) else ()
+
+
 def goes_elsewhere(text: str, leg: Leg | None) -> bool:
     """Whether the text, as `Taxi to the museum` does, goes to, from or through any place but the leg's ends."""
-    for found in _WAYPOINT.finditer(text):
-        if not leg or not found["place"]:
+    for preposition, place, start in _waypoints(text):
+        if not leg or not place:
             return True
-        end = leg[0] if found["preposition"].lower() == "from" else leg[1]
-        start = found.start("place")
-        is_that_end = end in found["place"] or text[start : start + len(end)].lower() == end.lower()
-        if not is_that_end and not _AIRPORT.search(found["place"]):
+        end = leg[0] if preposition.lower() == "from" else leg[1]
+        is_that_end = end in place or text[start : start + len(end)].lower() == end.lower()
+        if not is_that_end and not _AIRPORT.search(place):
             return True
     return False
+
+
+@remembered
+def _waypoints(text: str) -> tuple[tuple[str, str, int], ...]:
+    """Each one's preposition, its place if it names one, and where that starts."""
+    return tuple((found["preposition"], found["place"], found.start("place")) for found in _WAYPOINT.finditer(text))
 
 
 def _leg_from_its_ends(text: str, known: Sequence[str], here: str | None) -> Leg | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..core import remembered
 from ..data import PLAN_FIELDS
 from .dates import with_day_headings
 from .entries import Entry, day_entries
@@ -103,11 +104,16 @@ def _rest_of_range(section: Section, last: int) -> list[Section]:
     return [Section(number, "", list(staying)) for number in range(section.number + 1, last + 1)]
 
 
+@remembered
+def _heading(line: str) -> re.Match[str] | None:
+    return _HEADING.match(line.lstrip())
+
+
 def _blocks(lines: list[str]) -> Iterator[_Block]:
     headings = {
         at: found
         for at, line in enumerate(lines)
-        if ("day" in line or "Day" in line or "DAY" in line) and (found := _HEADING.match(line.lstrip()))
+        if ("day" in line or "Day" in line or "DAY" in line) and (found := _heading(line))
     }
     headings |= _first_days_inside_lines(lines, headings)
     for at, end in pairwise([*sorted(headings), len(lines)]):
@@ -144,6 +150,7 @@ def _is_under_a_bill_heading(lines: list[str], at: int) -> bool:
     return len(above) <= LONGEST_LABEL and bool(_BILL_HEADING.fullmatch(above))
 
 
+@remembered
 def is_more_than_a_title(title: str) -> bool:
     """Whether it is read as one of the day's lines too, since it may hold a label, a place or a flight."""
     words, colon, _ = title.partition(":")

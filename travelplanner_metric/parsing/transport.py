@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..core import remembered
 from ..data import FLIGHT_LABEL, Leg, transport_line
 from .limits import LONGEST_VALUE
 from .means import CLAUSES, FLIGHT, OTHER, SELF_DRIVING, Clause, clauses, flight_numbers, is_filler
@@ -30,6 +31,7 @@ _IN_UPSTREAM_FORM = re.compile(
 )
 
 
+@remembered
 def leg_in_upstream_form(transport: str) -> Leg | None:
     """The leg of a value that already follows upstream's convention."""
     found = _IN_UPSTREAM_FORM.fullmatch(transport) if len(transport) < LONGEST_VALUE else None
@@ -41,7 +43,7 @@ class _Journey:
     parts: list[str] = field(default_factory=list)
     waypoints: list[Clause] = field(default_factory=list)
     means: tuple[str, ...] = ()
-    numbers: list[str] = field(default_factory=list)
+    numbers: tuple[str, ...] = ()
     leg: Leg | None = None
 
     @property
@@ -68,7 +70,7 @@ class _Journey:
         if is_afterwards or clause.means != self.means:
             return True
         if clause.numbers:
-            return self.numbers not in ([], clause.numbers)
+            return self.numbers not in ((), clause.numbers)
         return clause.goes_elsewhere(self.leg or leg or day_leg)
 
     def is_described_by(self, clause: Clause, leg: Leg | None, day_leg: Leg | None, is_afterwards: bool) -> bool:
