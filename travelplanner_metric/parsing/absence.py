@@ -30,7 +30,7 @@ _NOT_FOUND = re.compile(
 )
 _LONGEST_SENTENCE = 300
 _ELSEWHERE = re.compile(
-    rf"""(?i: (?:(?:quick|breakfast|lunch|dinner|meals?|snacks?)\ ){{0,2}} {ELSEWHERE} )
+    rf"""(?i: (?:(?:have|quick|breakfast|lunch|dinner|meals?|snacks?)\ ){{0,2}} {ELSEWHERE} )
     (?= $ | [,.]?\ [a-z(] | \.$ | [,:]\  )          # Quick lunch on the road
     (?! [^(]{{0,60}}? \ (?:at|from)\ an?\  )        # but not "on the road, at a diner"
     """,

@@ -9,7 +9,7 @@ from .addresses import without_addresses
 from .openings import OPENING_PHRASE
 from .places import MOST_OPENING_MARKS, OPENING_MARKS, Place, PlaceReader
 from .remarks import CITY_AFTER_NAME, FIGURE
-from .vocabulary import DATE, SIGHT_NOUN
+from .vocabulary import DATE, PART_OF_DAY, SIGHT_NOUN
 
 SIGHT = re.compile(rf"\b{SIGHT_NOUN}\b")
 
@@ -21,6 +21,7 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
+_WHEN = re.compile(rf" in the {PART_OF_DAY}(?=[,;.]| and |$)")  # Old Anchor Bridge| in the morning
 _NOT_A_NAME = re.compile(f"Jr|{DATE}")
 _SIGHT_AHEAD = re.compile(rf"[^,;(]{{0,60}}?{SIGHT.pattern}")  # Old Anchor Bridge
 # How near, in characters, one thing has to be to count as right after another.
@@ -33,7 +34,8 @@ def attractions_in(value: str, reader: PlaceReader) -> list[Place]:
     usual = [piece.strip().rpartition(", ") for piece in value.rstrip(";.").split(";")]
     if all(reader.names.has(ATTRACTIONS, city, name) for name, _, city in usual):
         return [Place(name, city) for name, _, city in usual]
-    value = without_addresses(value.removeprefix("* ").removesuffix(" *"), ATTRACTIONS, reader)
+    value = _WHEN.sub("", value.removeprefix("* ").removesuffix(" *"))
+    value = without_addresses(value, ATTRACTIONS, reader)
     places = (reader.place(piece.strip(), ATTRACTIONS) for piece in _Splitter(value, reader).pieces() if piece)
     return [place for place in places if place]
 

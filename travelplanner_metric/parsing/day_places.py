@@ -7,10 +7,11 @@ from ..data import ATTRACTIONS
 from .attraction_lists import attractions_in
 from .entries import CITY_DETAIL, Entry
 from .limits import LONGEST_VALUE
-from .markup import unmarked
+from .markup import unmarked, without_brackets
 from .names import KIND_OF_FIELD
 from .places import Place, PlaceReader, joined_places
 from .prose import mentions
+from .remarks import FIGURE
 from .sections import Section
 from .unlabelled import UnlabelledPlaces
 from .vocabulary import (
@@ -32,6 +33,7 @@ _SAME_AS_BEFORE = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ANOTHER_NAME = re.compile(r"(?:[,;]|\b(?:at|and|or|but|plus|then))(?: the)? (?=([A-Z][\w'’]+))")  # plus the Anchor
 _DAY_NAMED = re.compile(r"\bday (\d\d?)\b", re.IGNORECASE)
 _NIGHTS = re.compile(
     rf"(?<![\d.$])(\d|{one_of(*NUMBER_WORDS[1:6])})[ -]nights?\b", re.IGNORECASE | re.ASCII
@@ -119,8 +121,20 @@ class DayPlaces:
         named = _DAY_NAMED.search(text)
         days = [day for day in self._earlier_days if day["day"] == int(named[1])] if named else self._earlier_days
         value: str = days[-1][field] if days else "-"
+        if self._names_another_place(text, value):
+            return None
         # Days that each point to several others would otherwise double in length.
         return value if value != "-" and len(value) <= LONGEST_VALUE else None
+
+    def _names_another_place(self, text: str, earlier: str) -> bool:
+        """As `Same as day 1, but at the Anchor` does. What follows a figure is only more of them."""
+        bare = without_brackets(text)
+        for found in _ANOTHER_NAME.finditer(bare):
+            if FIGURE.match(bare, found.end()):
+                break
+            if found[1] not in earlier and self._reader.may_be_a_name(found[1]):
+                return True
+        return False
 
     def _carry_stay(self, places: dict[str, list[str]], stay_text: str, today: tuple[str, ...]) -> None:
         """A stay that the text books "for 3 nights" covers the next days in that city that name none."""

@@ -1,5 +1,6 @@
 """Reads where each day of a draft is spent, and its transport."""
 
+import re
 from collections.abc import Iterator
 
 from ..data import FLIGHT_LABEL, Leg, Request
@@ -12,10 +13,14 @@ from .prose import has_cue, is_aside, tells_of_travel
 from .routes import find_leg, stated_cities
 from .sections import Section
 from .transport import journey_clauses, leg_in_upstream_form, written_transport
+from .vocabulary import AFTERWARDS, ON_FOOT, REMARK_ON_A_JOURNEY
 
 _MOST_CITIES = 20
 _LONGEST_CITY = 39
 _BLANK_TRANSPORT = [Entry("transportation", "-")]
+_WALKING_IN_TOWN = re.compile(rf"local transport(?:ation)?: {ON_FOOT}\.?", re.IGNORECASE)
+# "Arrive in Vexley and settle in", but not "Arrive in Vexley by gondola"
+_REMARK = re.compile(rf"{REMARK_ON_A_JOURNEY}\b(?!.*\b(?:by|via|to|an?|{AFTERWARDS})\b)", re.IGNORECASE)
 
 
 class DayTravel:
@@ -90,7 +95,7 @@ def _labelled_transport(entries: list[Entry]) -> str | None:
     if entries == _BLANK_TRANSPORT:
         return ""
     lines = [unmarked(line) for entry in entries for line in (entry.text, *entry.details)]
-    lines = [line for at, line in enumerate(lines) if not (at and is_aside(line)) and not _says_no_transport(line)]
+    lines = [line for at, line in enumerate(lines) if not (at and _is_remark(line)) and not _says_no_transport(line)]
     return ", ".join(lines) if lines or any(entry.text for entry in entries) else None
 
 
@@ -117,9 +122,15 @@ def _further_journeys(section: Section, has_transport: bool) -> Iterator[str]:
 def _goes_on(sentence: Entry, has_transport: bool) -> bool:
     """Whether a line right under the day's city or transport says more about its travel."""
     text = unmarked(sentence.text)
+    if _is_remark(text):
+        return False
     if has_cue(text):  # it is about a meal, a sight or a stay, unless it opens with a means
         return any(CLAUSES[part].opens_with_means for part, _ in clauses(text))
     return (has_transport and sentence.follows == "transportation") or _tells_of_a_journey(text)
+
+
+def _is_remark(line: str) -> bool:
+    return is_aside(line) or (bool(_REMARK.match(line)) and not names_a_means(line))
 
 
 def _tells_of_a_journey(text: str) -> bool:
@@ -130,4 +141,6 @@ def _tells_of_a_journey(text: str) -> bool:
 
 
 def _says_no_transport(line: str) -> bool:
+    if _WALKING_IN_TOWN.fullmatch(line):
+        return True
     return (opens_with_none(line) or says_none_was_found(line)) and not _tells_of_a_journey(line)

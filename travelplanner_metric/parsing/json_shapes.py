@@ -4,6 +4,7 @@ A plan with upstream's keys stays as it is, so that it scores the same as a stri
 text is never touched, and no missing key is added.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,12 +13,13 @@ from .attraction_lists import attractions_in
 from .labels import GROUP, NAME, label_of
 from .names import KIND_OF_FIELD, known_cities, names_of
 from .places import Place, PlaceReader, joined_places
-from .routes import find_leg, stated_cities
+from .routes import CITY, find_leg, stated_cities
 from .transport import written_transport
 
 _FIELD_KEYS = frozenset(PLAN_FIELDS)
 _USUAL_KEYS = _FIELD_KEYS | {"day", "days"}
 _LONGEST_KEY = 40
+_CITY = re.compile(CITY)
 
 
 def in_upstream_format(days: list[Any], request: Request | None) -> list[Any]:
@@ -96,7 +98,9 @@ def _name_and_city(item: Any, field: str) -> tuple[str | None, str | None]:
     if not isinstance(item, dict):
         return item if isinstance(item, str) else None, None
     texts = {label_of(key): text for key, text in item.items() if isinstance(text, str)}
-    return texts.get(NAME) or texts.get(field), texts.get("current_city")
+    locations = (text for key, text in item.items() if key.lower() == "location" and isinstance(text, str))
+    city = texts.get("current_city") or next(filter(_CITY.fullmatch, locations), None)  # and not an address
+    return texts.get(NAME) or texts.get(field), city
 
 
 def _items(value: Any) -> Iterator[Any]:

@@ -12,6 +12,7 @@ from .vocabulary import (
     NAME_LABEL,
     NOT_THE_FIELD_ITSELF,
     NUMBER_WORDS,
+    TIME_OF_DAY,
     USUAL_LABEL,
     one_of,
 )
@@ -45,18 +46,18 @@ _SIGN_OF_A_SENTENCE = re.compile(r" (?:at|to|[-–—]) |[a-z]{4}\. |[,!] ")  # 
 DAY_NUMBER = rf"(?:\d{{1,2}}(?!\d)|{one_of(*NUMBER_WORDS)}\b)"
 _DAY_NAME = re.compile(rf"\W*(?:day[ _-]?)?({DAY_NUMBER})(?![-/]\d)", re.IGNORECASE | re.ASCII)  # Day 2, but not 2/5
 
-_TIME = r"\d{1,2} (?: :\d\d (?:\ ?[AaPp]\.?[Mm]\.?)? | \ ?[AaPp][Mm] )"
 _LINE_START = re.compile(
     rf"""
     (?P<bullet> \s* (?: [^\w\s"“'(\[$*]+\ ? | \*\ + | \d{{1,2}}[.)]\ + | \  ){{0,6}} )  # "- ", "* ", "3. " or "## "
-    (?: \*{{0,2}} {_TIME} (?:\ ?[-–]\ ?{_TIME})? [*:]{{0,3}} (?:\ [-–—|])? \  )?        # "**9:00-10 AM** - "
+    (?: \*{{0,2}} {TIME_OF_DAY} (?:\ ?[-–]\ ?{TIME_OF_DAY})? [*:]{{0,3}} (?:\ [-–—|])? \  )?  # "**9:00-10 AM** - "
     """,
     re.VERBOSE,
 )
 _NEXT_LABEL = re.compile(
     rf"""(?: [;|,.] | <br> | \ - ) \ ? (?= \ ?\*{{0,2}} (?i:{USUAL_LABEL}) \*{{0,2}}: )   # Café Anchor; Dinner:
     | (?<!\w) \  (?= \*\*[A-Z][a-z]{{4,13}}: )                                            # ($23) **Dinner:
-    | (?<=[a-z\d-]) \  (?= (?:Transportation|Breakfast|Attractions?|Lunch|Dinner|Accommodation):\  )  # Anchor Dinner:
+    | (?<=[\w)\]'’"”!?-]) \                                                               # Anchor Dinner:
+      (?= (?:Transportation|Breakfast|Attractions?|Lunch|Dinner|Accommodation):\  )
     """,
     re.VERBOSE,
 )

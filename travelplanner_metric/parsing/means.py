@@ -16,15 +16,16 @@ from .vocabulary import (
     BY_OTHER_MEANS,
     BY_TAXI,
     DENIAL,
+    DRIVEN,
     TRAVEL_FILLER,
 )
 
 FLIGHT, TAXI, SELF_DRIVING, OTHER = "Flight", "Taxi", "Self-driving", "other"
 
 FLIGHT_NUMBER = re.compile(
-    r"""[Ff] (?: (?<=\bF) \d{4,}\b                                   # F9000059
+    r"""[Ff] (?: (?<=\bF) \d{4,} (?:-\d+\b(?![:.]\d))? \b            # F9000059, with any suffix
       | (?i: light (?:\ number|\ no\.?)? ) :?\ ?\#?
-        ( (?:[A-Z]{1,2}\ ?)? \d{3,}\b (?![:.,]\d) )                  # Flight no. QH 123
+        ( (?:[A-Z]{1,2}\ ?)? \d{3,} (?:-\d+\b(?![:.]\d))? \b (?![:.,]\d) )    # Flight no. QH 123
     )""",
     re.VERBOSE,
 )
@@ -45,12 +46,14 @@ _MEANS = re.compile(  # for text in lower case, which is several times quicker t
     re.VERBOSE,
 )
 _STATEMENT = re.compile(r" (?:is|was|would|stand|rank)\b")  # driving| is slow
+_OTHER_VEHICLE = re.compile(rf" an? (?!(?:[\w-]+ ){{0,3}}{DRIVEN}\b)", re.IGNORECASE)  # drive| a snowmobile
 _AFTER_CAR = re.compile(rf"$|[^\w ]| (?:\W|\d|{AFTER_CAR}\b)", re.IGNORECASE)  # car to Vexley, but not car deck
 _DENIAL = re.compile(rf"\b{DENIAL}\b", re.IGNORECASE)
 _DENIAL_AFTER = re.compile(
     r"""(?: \ (?:options?\ )?(?:is\ |are\ |was\ )? | :\ )
     (?: not\b | isn['’]t | aren['’]t | unavailable | n/a | none\b | -$ )      # flights are not available
-    | -free\b""",
+    | -free\b | ~~                                                            # car-free, or struck out
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _ROUTE = re.compile(rf"\b(?:[Ff]rom|[Tt]o|in|[Dd]epart|[Ll]eave|on):? {CITY}|^{CITY}(?= to [A-Z])")  # from Vexley
@@ -136,6 +139,8 @@ def _plain_means(text: str, found: re.Match[str], opens_plainly: bool) -> str:
     if found["other"] or not opens_plainly or _STATEMENT.match(text, found.end()):
         return OTHER
     if found["car"] and not _AFTER_CAR.match(text, found.end()):
+        return OTHER
+    if found["driving"] and _OTHER_VEHICLE.match(text, found.end()):
         return OTHER
     return TAXI if found["taxi"] else SELF_DRIVING
 

@@ -8,7 +8,7 @@ from .known import PROPER_NAME, Known
 from .markup import without_brackets
 from .remarks import LEAD_IN
 from .routes import CITY
-from .vocabulary import FOUND, SPACE_OPENING, TIME_OPENING
+from .vocabulary import FOUND, PART_OF_DAY, SPACE_OPENING, TIME_OF_DAY, TIME_OPENING
 
 _OPENING_QUOTES = '"“'
 _LONGEST_WORD = 20
@@ -16,7 +16,13 @@ _LONGEST_WORD = 20
 OPENING_PHRASE = re.compile(
     rf"""(?: {TIME_OPENING} | (?P<of_space>{SPACE_OPENING}|[A-Z][a-z]{{2,8}}ing(?=\ [a-z])) )
     (?: [ -][a-z]{{1,15}} ){{0,7}}? (?: \ (?:to|in|from|of|leaving|for)\ {CITY} )?      # On the way to Vexley
-    (?: [,:] | \ [-–—] ) \ (?:at\ )? (?=[^a-z])                                     # and a mark before the name
+    (?: [,:] | \ [-–—] ) \ (?:at\ )? (?= [^a-z] | {LEAD_IN.pattern} )                # and a mark before the name
+    """,
+    re.VERBOSE,
+)
+_OPENING_TIME = re.compile(
+    rf"""(?: {TIME_OF_DAY} (?:\ ?[-–]\ ?{TIME_OF_DAY})? (?: [,:] | \ [-–—] | \ at )     # 12:30 PM -
+      | (?i:{PART_OF_DAY}): )\ (?=\S)                                                 # Morning:
     """,
     re.VERBOSE,
 )
@@ -33,6 +39,8 @@ def from_its_name(text: str, kind: str, known: Known) -> str | None:
     """The value from its name on, or all of it if in doubt. None if it plainly says that there is no place."""
     if known.is_name_and_city(text):
         return text
+    if time := _OPENING_TIME.match(text):
+        text = text[time.end() :]
     if price := LEADING_PRICE.match(text):
         rest = _AFTER_A_PRICE.sub("", text[price.end() :], count=1)
         is_name = rest[:1].isalnum() and not rest[0].islower()
@@ -74,7 +82,8 @@ def _after_none(text: str, kind: str, known: Known) -> str | None:
         if _is_name_at(bare, word.start(), kind, known):
             return bare[len(bare[: word.start()].rstrip(_OPENING_QUOTES)) :]
     phrase, _, city = bare.rstrip(";.").rpartition(", ")
-    return text if city in known.cities and ", " in phrase else None  # a name in small letters
+    has_city = city.lower() in map(str.lower, known.cities)
+    return text if has_city and ", " in phrase else None  # a name in small letters
 
 
 def _is_name_at(text: str, start: int, kind: str, known: Known) -> bool:

@@ -35,10 +35,12 @@ _CLOSING_MARKS = "*_`\"'”’"
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’"}
 
 _ANOTHER_NAME = re.compile(
-    rf"""(?: (?P<afterwards> \b(?i:{AFTERWARDS}) \  | \b(?= (?:second|another)\ {MEAL_WORD} ) )
-           (?: (?:[a-z]{{1,10}}\ ){{0,3}} {MEAL_WORD}\ at\  | at\  )?         # then a late dinner at
+    rf"""(?: (?P<afterwards> \b(?i:{AFTERWARDS}) \  | \b(?= (?i:second|another)\ {MEAL_WORD} ) )
+           (?: (?:[A-Za-z]{{1,10}}\ ){{0,3}} {MEAL_WORD}\ at\  | at\  )?      # then a late dinner at
          | (?: ; | \ or | \ and | \ [&+/] | (?P<pause>[,.]|\ [-–—|]) ) \ (?:at\ )?    # or at
-    ) (?!{CUISINE}) (?P<name>{PROPER_NAME.pattern})      # Anchor Grill
+    ) (?!{CUISINE})
+    (?P<name> {PROPER_NAME.pattern}                     # Anchor Grill
+      | (?(afterwards) [A-Z][\w'’]+ (?=[,;.(]|\ \(|$) | (?!) ) )     # or after "then", a single word
     """,
     re.VERBOSE,
 )
@@ -128,7 +130,7 @@ class PlaceReader(Known):
             name = found["name"]
             has_own_city = self.has_city_at(text, start) and self.has_city_at(text, found.end())
             is_venue = _VENUE.search(name) or self.names.at(text, found.start("name"), kind)
-            is_second = has_own_city or found["afterwards"] or (is_venue and not found["pause"])
+            is_second = has_own_city or found["afterwards"] is not None or (is_venue and not found["pause"])
             if is_second and self.may_be_a_name(name):
                 return name
         return None

@@ -176,7 +176,8 @@ def _names(line: str, names: Names, cities: Sequence[str]) -> Iterator[_Name]:
         elif (listed := names.at(line, start)) and (start or " " in listed[1]):  # any first word has a capital
             name = _listed_name(line, start, *listed)
             position = name.end
-            yield name
+            if name.text not in cities:  # a city may list a sight under its own name
+                yield name
         elif found[0].isupper() and (run := _capitalised_name(line, start)):
             position = run.end()
             if run[0].removesuffix("'s") not in cities and not _is_no_place(run):

@@ -62,7 +62,8 @@ def stated_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
 def _known_cities(value: str, known: Sequence[str]) -> tuple[str, ...]:
     """Those of `Vexley, Aldermark` or `Vexley - Tansy Ferry`."""
     city, comma, region = value.partition(", ")
-    if comma and city in known and region not in known and not _MORE_THAN_A_REGION.search(region):
+    names_another = any(part in known for part in region.split(", "))
+    if comma and city in known and not names_another and not _MORE_THAN_A_REGION.search(region):
         return (city,)
     for dash in (" - ", " – ", " — "):
         if len(ends := value.split(dash)) == 2 and all(end in known for end in ends):

@@ -84,11 +84,17 @@ class UnlabelledPlaces:
         if field not in KIND_OF_FIELD or _ANY_LABEL.match(line):
             return []
         kind, text = KIND_OF_FIELD[field], _ONE_MORE.sub("", unmarked(line))
-        is_place = (
-            self._reader.is_name_and_city(text) or self._reader.is_listed(text, kind) or _ONLY_A_VENUE.match(text)
-        )
+        is_place = self._is_a_place(text, kind) or _ONLY_A_VENUE.match(text)
         place = self._reader.place(text, kind) if is_place else None
         return [(field, place)] if place else []
+
+    def _is_a_place(self, text: str, kind: str) -> bool:
+        """It is listed, or has its city. After a name of one word, the city must end the line."""
+        reader = self._reader
+        if reader.is_listed(text, kind) or reader.is_name_and_city(text):
+            return True
+        word, _, city = text.rstrip(".").partition(", ")
+        return city in reader.cities and word.isalpha() and word.istitle() and reader.may_be_a_name(word)
 
     def _under_unknown_label(self, entry: Entry) -> list[tuple[str, Place]]:
         """`Snack: Café Anchor` is one more meal. It keeps its label, so that it can't stand in for a missing one."""
@@ -96,8 +102,7 @@ class UnlabelledPlaces:
         if not found or is_aside(entry.text) or _NOT_A_MEAL.search(found[0]):
             return []
         value = unmarked(entry.text[found.end() :])
-        is_place = self._reader.is_listed(value, RESTAURANTS) or self._reader.is_name_and_city(value)
-        place = self._reader.place(value, RESTAURANTS) if is_place else None
+        place = self._reader.place(value, RESTAURANTS) if self._is_a_place(value, RESTAURANTS) else None
         if place is None or (entry.is_recap and not self._is_new(place)):
             return []
         return [("dinner", Place(f"{found[1]}: {place.name}", place.city))]
@@ -106,14 +111,18 @@ class UnlabelledPlaces:
         """A title has capitals anyway, and most only sum the day up, so it takes more to name a place there."""
         if not _MAY_NAME_A_PLACE.search(section.title) or is_more_than_a_title(section.title):
             return
-        is_only_visit = "attraction" not in self._labelled and _VISITING.search(section.title)
         for field, place in mentions(section.title, self._reader.names, self._reader.cities):
-            if place.name in self._reader.cities:
-                continue
-            has_city = any(city in place.name for city in self._reader.cities)
-            is_named = _NAME_OF_A_SIGHT.search(place.name) or (is_only_visit and not has_city)
-            if self._reader.is_listed(place.name, KIND_OF_FIELD[field]) or (field == "attraction" and is_named):
+            if place.name not in self._reader.cities and self._is_named_in_title(field, place.name, section.title):
                 yield field, place, section.title
+
+    def _is_named_in_title(self, field: str, name: str, title: str) -> bool:
+        listed = self._reader.names.at(name, 0, KIND_OF_FIELD[field])
+        if field != "attraction":
+            return bool(listed)
+        is_sight, is_visited = _NAME_OF_A_SIGHT.search(name), _VISITING.search(title)
+        if field in self._labelled:  # "Art and Sculpture Park" and "Anchor Gardens & Downtown" are only themes
+            return bool((listed and listed[1] == name) or (is_sight and (is_visited or name == unmarked(title))))
+        return bool(listed or is_sight or (is_visited and not any(city in name for city in self._reader.cities)))
 
 
 def _has_meal_at(line: str) -> bool:

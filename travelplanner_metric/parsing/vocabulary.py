@@ -30,6 +30,8 @@ MONTH_NAMES = (
     *("July", "August", "September", "October", "November", "December"),
 )
 MONTH = one_of(*MONTH_NAMES)
+TIME_OF_DAY = r"\d{1,2}(?::\d\d(?:\ ?[AaPp]\.?[Mm]\.?)?|\ ?[AaPp][Mm])"  # 12:30, or 7 PM
+PART_OF_DAY = one_of("morning|afternoon|evening")
 WEEKDAY = r"\w{3,6}day"
 _MONTH_IN_SHORT = one_of(*(name[:3] for name in MONTH_NAMES), "Sept")
 _TIME_OF_YEAR = one_of(MONTH, WEEKDAY, "Spring|Summer|Autumn|Fall|Winter")
@@ -128,7 +130,7 @@ VENUE_NOUN = one_of("Grill|Diner|Caf[eé]|Restaurant|Bistro|Eatery|Tavern|Hotel|
 
 LEAD_IN_VERB = one_of(
     "Enjoy|Have|Grab|Eat|Dine|Try|Start|Stop|Head|Go|Stay|Check|Return|Continued?|Spend|Overnight|Book|Upon|After",
-    "Breakfast|Lunch|Dinner|have|enjoy|stay|check",
+    "Breakfast|Lunch|Dinner|have|enjoy|stay|check|grab|eat|dine|stop",
 )
 TIME_OPENING = one_of(
     "Before|After|Afterwards?|Upon|Once|While|When|During|Then|Later|Finally|First|For|Prior|Following|En|Right|Just"
@@ -164,6 +166,7 @@ TRIP_WORD = one_of(
 ELSEWHERE = one_of(
     "on[ -]the[ -](?:road|way|go|flight|plane)|en[ -]route|in[ -](?:flight|transit)|on ?board|at home|packed",
     "included (?:in|with)|(?:return(?:ing)?|back|heading) home|end of (?:the )?trip|upon arrival|there (?:is|are) no",
+    "on (?:y?our|my) own|(?:the )?trip ends",
 )
 
 # Sentences
@@ -216,6 +219,10 @@ TRAVELLING = word_starting(
 _ARRIVING = "(?:e|es|al|ing) (?:back )?(?:in|at)"
 BEFORE_ORIGIN = word_starting("From", "from", "Depart(?:s|ing)?", "depart(?:s|ing)?", "Leave", "leave", "Origin")
 BEFORE_DESTINATION = word_starting("to", "for", f"Arriv{_ARRIVING}", f"arriv{_ARRIVING}", "Destination")
+ON_FOOT = one_of("walk(?:ing)?|(?:on|by) foot")
+REMARK_ON_A_JOURNEY = one_of("(?:this|it|that)(?: is|['’]s)|arrive (?:in|at)|check[ -]?in")
+# What may follow "drive a", where it still means a car.
+DRIVEN = one_of("car|vehicle|rental|suv|sedan|van|minivan|distance|total|route|way|hours?|miles|km")
 BY_AIR = one_of("flights?|fly|flying|plane|airplane|by air")
 BY_TAXI = one_of("taxis?|taxicab|cab|uber")
 BY_DRIVING = one_of(r"self[-‑– ]?driv\w{1,3}|drive|driving|road trip")

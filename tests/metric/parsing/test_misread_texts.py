@@ -150,6 +150,9 @@ def test_unbalanced_markup_around_a_label(label):
         "Information for Port Sable is not available",
         "Data unavailable",
         "No results",
+        "On your own",
+        "Have dinner at home in Port Sable",
+        "Trip ends",
         "There was nothing in our range",
         "No cheap room could be secured",
         "No Mexican restaurants in the data",
@@ -226,6 +229,8 @@ def test_a_cuisine_in_a_sentence_is_no_place(line):
         ("Visit Gull Tower", "Attraction: Gull Tower Lookout", ["Gull Tower Lookout"]),
         ("Explore Historic Downtown", "Attraction: Net Museum", ["Net Museum"]),
         ("Museums and Parks", "Attraction: Net Museum", ["Net Museum"]),
+        ("Art and Sculpture Park", "Attraction: Net Museum", ["Net Museum"]),
+        ("Gull Tower", "Attraction: Net Museum", ["Net Museum", "Gull Tower"]),
         ("Visit Port Sable", "", []),
         ("Explore Port Sable's Culture", "", []),
         ("Arrival and Sightseeing", "", []),
@@ -253,3 +258,43 @@ def test_brackets_inside_strings_do_not_hide_the_nesting(depth, frame, quote, sa
     text = frame.format(nested.replace('"', quote) + "}]")
     assert f"limit of {MAX_NESTING}" in parse_answer(text, None).why_empty
     assert not judge(text, sample_rows["validation"][0]).delivered
+
+
+@pytest.mark.parametrize("name", ["Copper Pot", "Pot (East)", "Copper BBQ", "Pots!", "Chez Zoé"])
+def test_line_breaks_that_became_spaces(name):
+    lines = ["Day 1:", f"Current City: {CITY}(Verrow)", f"Lunch: {name}", "Dinner: Rye House", "Attraction: Gull Tower"]
+    [day] = parse_plan(" ".join(lines))
+    assert [day] == parse_plan("\n".join(lines))
+    assert day["dinner"] == f"Rye House, {CITY}"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["12:30 PM - ", "7 PM: ", "7pm at ", "9:00-10:30, ", "Evening: ", "Before heading out, grab a bite at "],
+)
+@pytest.mark.parametrize("field", ["dinner", "attraction"])
+def test_a_time_before_the_name(field, opening):
+    assert read(f"{field}: {opening}Copper Pot", field).rstrip(";") == f"Copper Pot, {CITY}"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Morning: Gull Tower; Afternoon: Net Museum",
+        "Gull Tower in the morning, Net Museum in the afternoon",
+        f"Gull Tower, {CITY} in the morning and Net Museum in the afternoon.",
+    ],
+)
+def test_an_attraction_for_each_part_of_the_day(value):
+    assert read(f"Attraction: {value}", "attraction") == f"Gull Tower, {CITY};Net Museum, {CITY};"
+
+
+def test_a_city_is_no_sight_even_if_one_has_its_name(sample_rows):
+    row = dict(sample_rows["validation"][0])
+    row["reference_information"] = [
+        {key: text.replace("Old Anchor Bridge", "      Tansy Ferry") for key, text in entry.items()}
+        for entry in row["reference_information"]
+    ]
+    assert row != sample_rows["validation"][0]
+    [day] = parse_plan("Day 1:\nDrive from Quillhaven to Tansy Ferry. Have dinner at Café Anchor.", row)
+    assert day["attraction"] == "-"

@@ -243,3 +243,65 @@ def test_a_line_about_something_else_is_no_journey(line):
 def test_a_snack_does_not_stand_in_for_a_missing_meal(passes):
     assert passes(2, "dinner", "Dinner: Salt, Lime & Anchor")
     assert not passes(2, "dinner", "Dinner: -\nSnack: Salt, Lime & Anchor")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Arrive in {CITY} and settle in.",
+        "  - Check in upon arrival",
+        "*This is the cheapest option.*",
+        "- **Local transport:** Walking",
+    ],
+)
+def test_a_remark_under_the_transport_is_no_journey(line):
+    assert transport(f"Transportation: {FLIGHT}\n{line}") == FLIGHT
+
+
+@pytest.mark.parametrize(
+    "line", [f"Arrive in {CITY} by gondola.", "It is a gondola ride away.", "Local transport: Walking and taxi"]
+)
+def test_a_journey_that_opens_like_a_remark_is_refused(line, passes):
+    assert not passes(1, "transportation", f"{{}}\n{line}")
+
+
+@pytest.mark.parametrize("value", ["Drive a motorboat", "Drive an old snowmobile", "~~Self-driving~~"])
+def test_what_only_looks_like_driving(value):
+    assert transport(f"Transportation: {value} {LEG}") == f"{value} {LEG}"
+    assert transport(f"Transportation: Drive a small rental car {LEG}") == f"Self-driving, {LEG}"
+
+
+@pytest.mark.parametrize("value", ["Flight F9000059-9", "Flight Number: F9000059-9", "F9000059-9"])
+def test_a_flight_keeps_its_suffix(value):
+    assert transport(f"Transportation: {value}") == f"Flight Number: F9000059-9, {LEG}"
+
+
+@pytest.mark.parametrize("other", [" but at the Zephyr, Vexley", ", plus the Zephyr", "; Zephyr Rooms"])
+def test_the_same_stay_does_not_hide_another(other, passes):
+    assert passes(2, "accommodation", "Accommodation: Same as Day 1, Price: $90, Private room")
+    assert not passes(2, "accommodation", f"Accommodation: Same as Day 1{other}")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [f"\nLate-night bite: Zephyr, {CITY}", f"\n\nZephyr, {CITY}", ", followed by Zephyr", ". Second dinner at Zephyr."],
+)
+def test_a_second_restaurant_with_a_name_of_one_word(more, passes):
+    assert not passes(2, "dinner", "{}" + more)
+
+
+def test_a_place_in_small_letters_is_not_taken_for_none():
+    [day] = parse_plan(f"Day 1:\nCurrent City: {CITY}\nLunch: On the way, salt barn, {CITY.lower()}")
+    assert "salt barn" in day["lunch"]
+
+
+def test_a_list_of_cities_is_not_cut_down_to_the_first(sample_rows):
+    cities = f"{HOME}, Vexley, {CITY}"
+    [day] = parse_plan(f"Day 1:\nCurrent City: {cities}\nTransportation: {FLIGHT}", sample_rows["validation"][0])
+    assert day["current_city"] == cities
+
+
+@pytest.mark.parametrize(("location", "city"), [("Vexley", "Vexley"), ("12 Quay Rd", CITY)])
+def test_a_place_s_location_in_json_is_its_city(location, city):
+    text = f'[{{"Current City": "{CITY}", "Lunch": {{"name": "Café Anchor", "location": "{location}"}}}}]'
+    assert parse_plan(text)[0]["lunch"] == f"Café Anchor, {city}"
