@@ -55,12 +55,12 @@ def _listed(reference: Reference, kind: str, city: str) -> list[str]:
     return [row.name.strip() for row in listing.rows] if listing else []
 
 
-def _by_start(names: list[str], short_names: list[str]) -> dict[str, list[str]]:
-    """The names that a text may begin with, by its first letters."""
+def _by_start(names: list[str], short_names: list[str]) -> dict[str, tuple[str, ...]]:
+    """The names that a text may begin with, by its first letters. The garbage collector passes over such tuples."""
     by_start: dict[str, list[str]] = {}
     for name in names:
         by_start.setdefault(name[:_KEY_LENGTH], []).append(name)
-    return {start: group + short_names for start, group in by_start.items()} if short_names else by_start
+    return {start: (*group, *short_names) for start, group in by_start.items()}
 
 
 _NO_NAMES = Names(Reference())

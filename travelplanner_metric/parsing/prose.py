@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..core import Memo, remembered
+from ..core import Memo
 from ..data import ACCOMMODATIONS, ATTRACTIONS, MEALS, RESTAURANTS
 from .attraction_lists import SIGHT
 from .markup import BRACKETS, unmarked
@@ -82,7 +82,6 @@ def has_cue(line: str) -> bool:
     return bool(_CUE.search(f" {line.lower()}"))
 
 
-@remembered
 def tells_of_travel(line: str) -> bool:
     return bool(_TRAVELLING.search(line.lower()) or FLIGHT_NUMBER.search(line))
 

@@ -11,10 +11,13 @@ from dataclasses import dataclass, field, replace
 from ..core import remembered
 from ..data import FLIGHT_LABEL, Leg, transport_line
 from .limits import LONGEST_VALUE
+from .markup import without_brackets
 from .means import CLAUSES, FLIGHT, OTHER, SELF_DRIVING, Clause, clauses, flight_numbers, is_filler
 from .routes import CITY, plain_route, whole_leg
+from .vocabulary import CALLED_OFF
 
 _IN_PLACE_OF_A_NUMBER = re.compile(r"flight number:?([^,()]{0,30})", re.IGNORECASE)  # Flight Number: TBD
+_CALLED_OFF = re.compile(CALLED_OFF)
 _FIGURE = re.compile(r"\d|:|^\W*$")  # "about 2 hours", "Airline: Anchor Air", or no words at all
 _TIME = r"[A-Za-z :]{0,24}?(\d{1,2}:\d\d(?: ?[AaPp][Mm])?)"
 _TIMES = {
@@ -158,7 +161,8 @@ def _in_upstream_form(journey: _Journey, leg: Leg | None) -> str | None:
     text = journey.text
     is_all_said = not journey.goes_elsewhere(leg)
     if line := _flight_line(journey.means, text, leg):
-        is_all_said = is_all_said and journey.means in ((), (FLIGHT,))
+        is_called_off = _CALLED_OFF.search(without_brackets(text).lower())
+        is_all_said = is_all_said and journey.means in ((), (FLIGHT,)) and not is_called_off
     elif leg and journey.means and OTHER not in journey.means:
         line = transport_line(" or ".join(journey.means), leg)
     else:

@@ -219,6 +219,7 @@ TRAVELLING = word_starting(
 _ARRIVING = "(?:e|es|al|ing) (?:back )?(?:in|at)"
 BEFORE_ORIGIN = word_starting("From", "from", "Depart(?:s|ing)?", "depart(?:s|ing)?", "Leave", "leave", "Origin")
 BEFORE_DESTINATION = word_starting("to", "for", f"Arriv{_ARRIVING}", f"arriv{_ARRIVING}", "Destination")
+CALLED_OFF = one_of("cancell?ed|sold out|fully booked")
 ON_FOOT = one_of("walk(?:ing)?|(?:on|by) foot")
 REMARK_ON_A_JOURNEY = one_of("(?:this|it|that)(?: is|['’]s)|arrive (?:in|at)|check[ -]?in")
 # What may follow "drive a", where it still means a car.

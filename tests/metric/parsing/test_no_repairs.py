@@ -305,3 +305,8 @@ def test_a_list_of_cities_is_not_cut_down_to_the_first(sample_rows):
 def test_a_place_s_location_in_json_is_its_city(location, city):
     text = f'[{{"Current City": "{CITY}", "Lunch": {{"name": "Café Anchor", "location": "{location}"}}}}]'
     assert parse_plan(text)[0]["lunch"] == f"Café Anchor, {city}"
+
+
+@pytest.mark.parametrize("words", ["cancelled", "is sold out"])
+def test_a_flight_that_is_called_off_keeps_those_words(words):
+    assert transport(f"Transportation: Flight F9000059 {words}") == f"{FLIGHT}, Flight F9000059 {words}"
