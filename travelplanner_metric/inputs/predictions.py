@@ -10,6 +10,7 @@ from .objects import ABSENT, as_day, as_record, built_in, field, has, is_day, is
 from .responses import reply_in
 
 _ID_KEYS = frozenset({"idx", "sample_id", "query"})
+_PLAIN_MESSAGE = frozenset({"role", "content"})
 _JSON_TYPES = (str, int, float, list, dict, type(None))
 _DEEPEST = 2  # a record may hold an object with a plan of its own
 
@@ -31,8 +32,14 @@ class Unrecognised:
 
 def answer_in(prediction: Any) -> Any:
     """The text, the days or None, out of whatever holds them. It may be `Undelivered` or `Unrecognised` instead."""
-    if type(prediction) is list and prediction and type(prediction[0]) is dict and "current_city" in prediction[0]:
-        return prediction
+    # A plan and a trainer's lone reply are nearly all that ever comes, so they skip the search.
+    if type(prediction) is list and prediction and type(first := prediction[0]) is dict:
+        if "current_city" in first:
+            return prediction
+        if len(prediction) == 1 and first.keys() == _PLAIN_MESSAGE and type(text := first["content"]) is str:
+            is_a_reply = type(first["role"]) is str and first["role"] == "assistant"
+            if is_a_reply and text.strip():
+                return text
     return _answer_in(prediction, 0)
 
 
