@@ -36,7 +36,13 @@ _WAYPOINT = re.compile(
     )""",
     re.VERBOSE,
 )
-_MORE_THAN_A_REGION = re.compile(r" to |^(?!.*\d).*\b[a-z]{3}")  # "then a taxi", but not "Ohio" or "2 nights"
+_MORE_THAN_A_REGION = re.compile(
+    r"""\ to\                                       # then to Vexley
+    | (?:^|,) (?![^,]*\d) [^,]* \b[a-z]{3}          # "by gondola", but not "Ohio" or "2 nights"
+    | \b[a-z]+\ [a-z]+\b                            # "rent a car for 2 days", figure or no figure
+    """,
+    re.VERBOSE,
+)
 _AIRPORT = re.compile(rf"Airport|^{STATE}\.?$|^[A-Z]{{3}}\b")  # or a state, or a code such as VXL
 _TRAVEL_WORD = re.compile(TRAVEL_STEM, re.IGNORECASE)
 _NOT_A_CITY = re.compile(rf"\b{NOT_A_CITY}\b")

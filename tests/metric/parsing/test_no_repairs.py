@@ -232,6 +232,8 @@ def test_a_remark_is_no_second_dinner(lines, passes):
 
 def test_a_further_city_under_the_day_s_label_is_refused(passes):
     assert not passes(1, "current_city", "{}, then to Vexley")
+    assert not passes(1, "current_city", "{}, cost: 0, gondola")
+    assert not passes(1, "current_city", "{}, rent a car for 2 days")
     assert not passes(2, "current_city", "{}, with a taxi around town")
 
 
