@@ -2,7 +2,7 @@
 
 import re
 
-from ..core import Memo, remembered
+from ..core import Memo
 
 MEALS = ("breakfast", "lunch", "dinner")
 FIELDS = ("transportation", "breakfast", "attraction", "lunch", "dinner", "accommodation")
@@ -81,7 +81,6 @@ def split_place(text: str) -> tuple[str, str]:
     return name.strip(), city.strip()
 
 
-@remembered
 def named_mode(transport: str) -> str | None:
     """The mode that counts for conflicts between modes."""
     lowered = transport.lower()
@@ -91,7 +90,6 @@ def named_mode(transport: str) -> str | None:
     return None
 
 
-@remembered
 def billed_mode(transport: str) -> str | None:
     """The mode that is looked up and paid for. Its order of precedence is the reverse of `named_mode`'s."""
     lowered = transport.lower()
@@ -102,7 +100,6 @@ def billed_mode(transport: str) -> str | None:
     return TAXI if TAXI in lowered else None
 
 
-@remembered
 def flight_number(transport: str) -> str | None:
     _, label, rest = transport.partition(FLIGHT_LABEL)
     return rest.partition(FLIGHT_LABEL)[0].partition(",")[0] if label else None
