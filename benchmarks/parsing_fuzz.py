@@ -16,10 +16,11 @@ with atheris.instrument_imports(include=["travelplanner_metric.parsing"]):
     from travelplanner_metric import judge, parse_plan
     from travelplanner_metric.parsing import drafts, parse_json_answer, vocabulary  # noqa: F401  (drafts loads late)
 
+from real_data import DATA, read_jsonl
+
 from travelplanner_benchmark.dataset.splits import load_rows
 from travelplanner_benchmark.sample import sample_folder
 
-TESTS = Path(__file__).resolve().parents[1] / "tests" / "metric" / "parsing"
 ROW = load_rows("validation", "sample")[0]
 MOST_SECONDS = 1.0
 MOST_GROWTH = 500  # characters of the plan for each one of the text. `Days 1-11` alone copies a day ten times
@@ -40,7 +41,7 @@ def seeds() -> list[str]:
     plan = json.loads((Path(sample_folder()) / "solutions" / "validation.jsonl").read_text().splitlines()[0])["plan"]
     lines = [f"Day {value}:" if key == "day" else f"{key}: {value}" for day in plan for key, value in day.items()]
     table = ["| " + " | ".join(map(str, cells)) + " |" for cells in (plan[0], *(day.values() for day in plan))]
-    misread = [json.loads(line)["text"] for line in (TESTS / "misread_texts.jsonl").read_text().splitlines()]
+    misread = [case["text"] for case in read_jsonl(DATA / "cases" / "misread_texts.jsonl")]
     return [json.dumps(plan, indent=1), repr(plan).title(), "\n".join(lines), "\n".join(table), *misread]
 
 

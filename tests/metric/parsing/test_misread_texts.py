@@ -1,7 +1,6 @@
-"""Kinds of text that are easily misread: one example of each from the file beside this, and variations on it."""
+"""Kinds of text that are easily misread: one example of each from the shared cases, and variations on it."""
 
 import json
-from pathlib import Path
 
 import pytest
 from support import read_jsonl
@@ -17,13 +16,15 @@ def read(lines, field):
     return parse_plan(f"Day 1:\nCurrent City: {CITY}\n{lines}\nBreakfast: Rye House")[0][field]
 
 
-@pytest.mark.parametrize("case", read_jsonl(Path(__file__).with_name("misread_texts.jsonl")), ids=lambda c: c["kind"])
-def test_the_example_of_each_kind(case):
-    plan = parse_plan(case["text"])
-    for key, expected in case["expected"].items():
-        day, _, field = key.partition(".")
-        value = plan[int(day) - 1][field] if field else len(plan)
-        assert value in (expected if isinstance(expected, list) else [expected])
+def test_the_example_of_each_kind(real_data):
+    cases = read_jsonl(real_data / "cases" / "misread_texts.jsonl")
+    assert len(cases) >= 11
+    for case in cases:
+        plan = parse_plan(case["text"])
+        for key, expected in case["expected"].items():
+            day, _, field = key.partition(".")
+            value = plan[int(day) - 1][field] if field else len(plan)
+            assert value in (expected if isinstance(expected, list) else [expected]), (case["kind"], key)
 
 
 @pytest.mark.parametrize("heading", ["Day {}:", "Day {}", "**Day {}:**", "### Day {}", "Day {0} (May {0}):", "DAY {}:"])
