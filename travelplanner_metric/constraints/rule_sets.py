@@ -1,12 +1,10 @@
 """A rule set: the constraints from which every verdict, rate and report takes its lists and denominators."""
 
-import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,12 +12,12 @@ from ..core import SCORE_VERSIONS, InputError, quoted, short_digest
 from ..data import Query
 from .constraint import Constraint
 from .failures import Failures
+from .fingerprints import fingerprint
 from .strict_trip import StrictTrip
 from .trip import Trip
 
 BUILT_IN: dict[str, "RuleSet"] = {}  # filled by `rules.py`
 
-_PLAIN = (str, int, float, list, tuple, set, frozenset, dict)
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 
 
@@ -71,7 +69,7 @@ class RuleSet:
 
     @staticmethod
     def named(name: str) -> "RuleSet":
-        """ "official", "strict" or "paper"."""
+        """The built-in set of that name: official, strict or paper."""
         if not isinstance(name, str) or name not in BUILT_IN:
             raise InputError(f"Unknown rules {quoted(name)}. Choose one of: {', '.join(BUILT_IN)}, or pass a RuleSet.")
         return BUILT_IN[name]
@@ -133,7 +131,8 @@ class RuleSet:
         if self.is_built_in:
             return base
         parts = [
-            [(c.name, c.labels, _code(c.check), _code(c.applies)) for c in g] for g in (self.commonsense, self.hard)
+            [(c.name, c.labels, fingerprint(c.check), fingerprint(c.applies)) for c in g]
+            for g in (self.commonsense, self.hard)
         ]
         return f"custom-{self.name}-{short_digest(repr([base, parts]), 8)}"
 
@@ -142,11 +141,12 @@ class RuleSet:
         if asked is None:
             self.require_labels(query)
             groups = (tuple([c.name for c in group if c.applies_to(query)]) for group in (self.commonsense, self.hard))
-            self._asked[query] = asked = Asked(*groups)
+            asked = Asked(*groups)
             if not asked.hard:
                 raise InputError(
                     f"No hard constraint of {self.name} applies to a query. Keep budget, which always does."
                 )
+            self._asked[query] = asked
         return asked
 
     @cached_property
@@ -190,27 +190,3 @@ def _constraints(given: Any) -> tuple[Constraint, ...]:
         if not isinstance(constraint, Constraint):
             raise InputError(f"{quoted(constraint)} is not a Constraint. Wrap it: Constraint(name, title, check).")
     return constraints
-
-
-def _code(function: Any) -> object:
-    """What tells one function from another: its source, and the plain values that are bound into it."""
-    if isinstance(function, partial):
-        return (
-            _code(function.func),
-            list(map(_code, function.args)),
-            {k: _code(v) for k, v in function.keywords.items()},
-        )
-    if isinstance(function, str | int | float | None):
-        return function
-    if isinstance(function, list | tuple | set | frozenset | dict):
-        items = function.items() if isinstance(function, dict) else function
-        return sorted(repr(_code(item)) for item in items if isinstance(item, _PLAIN))
-    name = getattr(function, "__qualname__", type(function).__qualname__)
-    if not inspect.isfunction(function) or function.__module__.startswith(__package__):  # ours have a version
-        return name
-    closure = inspect.getclosurevars(function)
-    bound = [*closure.nonlocals.values(), *closure.globals.values(), *(function.__defaults__ or ())]
-    values = [_code(value) for value in bound if isinstance(value, _PLAIN)]
-    with suppress(OSError):  # a function that was typed at a prompt has no source
-        return inspect.getsource(function), values
-    return name, function.__code__.co_code, [c for c in function.__code__.co_consts if not inspect.iscode(c)], values

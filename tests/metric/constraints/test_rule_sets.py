@@ -118,6 +118,14 @@ def test_a_check_that_answers_yes_or_no_is_refused(answer):
         judge(plan(), row(), rules=rules)
 
 
+def test_a_query_with_no_hard_constraint_is_refused_every_time():
+    rules = RuleSet("unpriced", STRICT.commonsense, [c for c in STRICT.hard if c.name != "budget"], base="strict")
+    asked = row()
+    for _ in range(2):
+        with pytest.raises(InputError, match="No hard constraint"):
+            judge(plan(), asked, rules=rules)
+
+
 def test_a_check_may_give_plain_sentences():
     rules = STRICT.extend("mine", hard=[Constraint("mine", "Mine", lambda trip: "Too dull.")])
     assert judge(plan(lunch_1=CAFE), row(), rules=rules).reasons["mine"] == "Too dull."
